@@ -1,0 +1,1 @@
+"""Thin clients of the Tileloom protocol, for editors, the browser and games."""

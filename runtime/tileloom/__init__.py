@@ -1,0 +1,28 @@
+"""Tileloom learns a game's tile maps and draws new ones, with rules that always hold."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from tileloom.errors import TileloomError
+
+if TYPE_CHECKING:
+    from tileloom.generate.generator import Generator
+    from tileloom.generate.result import Map
+    from tileloom.maps.tileset import Tile, TileSet
+
+__version__ = "0.1.0"
+__all__ = ["Generator", "Map", "Tile", "TileSet", "TileloomError"]
+
+_HOMES = {
+    "Generator": "generate.generator",
+    "Map": "generate.result",
+    "Tile": "maps.tileset",
+    "TileSet": "maps.tileset",
+}
+
+
+def __getattr__(name: str) -> object:
+    """Import on first use, so that `tileloom --help` waits for neither numpy nor onnxruntime."""
+    if name not in _HOMES:
+        raise AttributeError(f"module 'tileloom' has no attribute {name!r}")
+    return getattr(import_module(f"tileloom.{_HOMES[name]}"), name)

@@ -1,0 +1,3 @@
+from tileloom.cli import main
+
+main()

@@ -1,0 +1,64 @@
+"""The JSON that a model file or a checkpoint carries in its metadata."""
+
+import json
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from tileloom.errors import ModelError, RequestError
+from tileloom.files import PathLike
+
+FORMAT_VERSION = 1
+KEY = "tileloom"
+BUNDLED = Path(__file__).parents[1] / "bundled"
+Manifest = dict[str, Any]  # "format" and "kind", then whatever that kind of model needs
+
+
+def to_metadata(manifest: Manifest) -> dict[str, str]:
+    return {KEY: json.dumps({**manifest, "format": FORMAT_VERSION}, separators=(",", ":"))}
+
+
+def from_metadata(metadata: Mapping[str, str], path: PathLike, kind: str | None = None) -> Manifest:
+    if KEY not in metadata:
+        raise ModelError(f"{path} was not made by Tileloom: it has no manifest; see `tileloom export --help`")
+    with reading(path):
+        manifest = json.loads(metadata[KEY])
+        if manifest["format"] > FORMAT_VERSION:
+            raise ModelError(
+                f"{path} has format {manifest['format']}, and this Tileloom reads up to {FORMAT_VERSION};"
+                " upgrade Tileloom"
+            )
+        if manifest["kind"] != (kind or manifest["kind"]):
+            raise ModelError(f"{path} is a {manifest['kind']} model; this needs a {kind} model")
+    return manifest
+
+
+@contextmanager
+def reading(path: PathLike) -> Iterator[None]:
+    """Report a manifest that lacks a field, or has one of the wrong type, as damaged."""
+    try:
+        yield
+    except (KeyError, IndexError, TypeError, ValueError, AttributeError, RequestError) as error:
+        raise ModelError(f"the manifest of {path} is damaged ({error!r}); make the file again") from None
+
+
+def bundled_names() -> list[str]:
+    return sorted(path.stem for path in BUNDLED.glob("*.onnx") if "." not in path.stem)
+
+
+def find_model(model: PathLike) -> Path:
+    """The file for a bundled name or a path."""
+    if model in bundled_names():
+        return BUNDLED / f"{model}.onnx"
+    path = Path(model)
+    if path.is_dir() or path.suffix == ".safetensors":
+        raise ModelError(f"{path} is not an exported model; make one with `tileloom export {path} -o NAME.onnx`")
+    if not path.is_file():
+        raise ModelError(f"there is no model {path}; give an .onnx file or one of {', '.join(bundled_names())}")
+    return path
+
+
+def part_path(model: Path, part: str) -> Path:
+    """Where the sibling graph `part` of a model file lies."""
+    return model.with_name(f"{model.stem}.{part}.onnx")

@@ -1,0 +1,11 @@
+"""Tile sets, and what can be measured on a grid of their tiles."""
+
+from typing import Any
+
+import numpy as np
+
+Array = np.ndarray[Any, np.dtype[Any]]
+Grid = Array  # integer tile ids, [height, width]
+
+UNDRAWN = -1  # a cell that is still to be drawn
+MAX_SIDE = 512

@@ -1,0 +1,86 @@
+"""Conditions: a measure of a map, cut into named levels."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from tileloom.errors import unknown
+from tileloom.maps import Array
+from tileloom.maps.measures import Measures
+from tileloom.maps.symmetry import SYMMETRIES
+from tileloom.maps.tileset import TileSet
+
+THIRDS = ("low", "medium", "high")
+STRUCTURE = ("symmetry", "rooms", "branches", "outer-wall")
+OUTER_WALL_SHARE = 0.9
+
+
+@dataclass(frozen=True)
+class Condition:
+    """One of STRUCTURE, or the density of the tile with this name. A level's label is its index."""
+
+    name: str
+    levels: tuple[str, ...]
+    cuts: tuple[float, ...]  # a value above cuts[i] is past level i
+
+    @property
+    def unspecified(self) -> int:
+        return len(self.levels)
+
+    @property
+    def is_density(self) -> bool:
+        return self.name not in STRUCTURE
+
+    def label(self, level: str) -> int:
+        if level not in self.levels:
+            raise unknown(f"{self.name} level", level, self.levels)
+        return self.levels.index(level)
+
+    def label_of(self, values: Array | float) -> Array:
+        return np.asarray(np.searchsorted(self.cuts, values))
+
+    def count_range(self, label: int, area: int) -> tuple[int, int]:
+        """The least and most tiles that a density level means on `area` cells."""
+        least = math.floor(self.cuts[label - 1] * area) + 1 if label else 0
+        most = math.floor(self.cuts[label] * area) if label < len(self.cuts) else area
+        return min(least, most), max(least, most)  # on a tiny map, a level may fall between two counts
+
+
+def values_of(name: str, measures: Measures, tileset: TileSet) -> Array:
+    """The measure behind a condition. Counts are taken per cell of area."""
+    if name in ("symmetry", "outer-wall"):
+        return measures.symmetry if name == "symmetry" else measures.outer_wall
+    counts = getattr(measures, name) if name in STRUCTURE else measures.counts[:, tileset.id(name)]
+    return counts / measures.area
+
+
+def labels_of(conditions: Sequence[Condition], measures: Measures, tileset: TileSet) -> Array:
+    """[maps, conditions]"""
+    columns = [condition.label_of(values_of(condition.name, measures, tileset)) for condition in conditions]
+    return np.array(columns, np.int64).reshape(len(conditions), len(measures.area)).T
+
+
+def fit_conditions(measures: Measures, tileset: TileSet) -> tuple[Condition, ...]:
+    """The conditions that these maps can teach: those whose measure varies among them."""
+    conditions = []
+    if measures.symmetry.any():
+        conditions.append(Condition("symmetry", SYMMETRIES, (0.5, 1.5, 2.5, 3.5)))
+    if 0 < (measures.outer_wall > OUTER_WALL_SHARE).mean() < 1:
+        conditions.append(Condition("outer-wall", ("no", "yes"), (OUTER_WALL_SHARE,)))
+    for name in ("rooms", "branches", *(tile.name for tile in tileset.tiles if tile.density)):
+        if cuts := _thirds(values_of(name, measures, tileset)):
+            conditions.append(Condition(name, THIRDS, cuts))
+    return tuple(conditions)
+
+
+def _thirds(values: Array) -> tuple[float, ...]:
+    """Two cuts, each between two values that occur, that come nearest to three equal groups."""
+    distinct, repeats = np.unique(values, return_counts=True)
+    if len(distinct) < 3:
+        return ()
+    below = np.cumsum(repeats)[:-1] / len(values)
+    first = int(np.abs(below[:-1] - 1 / 3).argmin())
+    second = first + 1 + int(np.abs(below[first + 1 :] - 2 / 3).argmin())
+    return tuple(float(distinct[at : at + 2].mean()) for at in (first, second))

@@ -1,0 +1,116 @@
+"""What each tile id means: its name, glyph, role and look."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from tileloom.errors import RequestError, unknown
+from tileloom.maps import Array
+
+ROLES = ("floor", "wall", "gate", "item", "entrance")
+FLIPS = ("left-right", "top-bottom", "diagonal")
+GROUPS = ("walkable", "solid")
+RESERVED_NAMES = (
+    *GROUPS,
+    "symmetry",
+    "rooms",
+    "branches",
+    "outer-wall",
+    "tokens",
+    "edges",
+    "style",
+    "budget",
+    "logits",
+)
+MAX_TILES = 1024
+
+
+@dataclass(frozen=True)
+class Tile:
+    name: str
+    glyph: str
+    role: str = "floor"  # every role but "wall" can be walked on
+    colour: str = "#808080"
+    density: bool = False  # whether the model gets a low/medium/high condition for this tile
+    sprite: str = ""  # built-in art; without it, pictures show the colour
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str) or not self.name.strip() or self.name in RESERVED_NAMES:
+            raise RequestError(f"a tile cannot be named {self.name!r}; choose another name")
+        if not isinstance(self.glyph, str) or len(self.glyph) != 1 or not self.glyph.isprintable():
+            raise RequestError(f"the glyph of {self.name!r} must be one printable character, not {self.glyph!r}")
+        if self.role not in ROLES:
+            raise unknown(f"role for {self.name!r}:", self.role, ROLES)
+        if not isinstance(self.colour, str) or not re.fullmatch("#[0-9a-fA-F]{6}", self.colour):
+            raise RequestError(f"the colour of {self.name!r} must look like #80c0ff, not {self.colour!r}")
+
+    @property
+    def rgb(self) -> tuple[int, int, int]:
+        red, green, blue = bytes.fromhex(self.colour[1:])
+        return red, green, blue
+
+
+@dataclass(frozen=True)
+class TileSet:
+    """Tiles in the order of their ids, from 0."""
+
+    tiles: tuple[Tile, ...]
+    flips: tuple[str, ...] = ()  # the flips that turn a good map into another good map
+    # Rows (a, b) of tile ids that may touch: "right" has b right of a, "below" has b below a. None allows all.
+    neighbours: Mapping[str, tuple[tuple[int, int], ...]] | None = None
+
+    def __post_init__(self) -> None:
+        if not 2 <= len(self.tiles) <= MAX_TILES:
+            raise RequestError(f"a tile set needs 2 to {MAX_TILES} tiles, not {len(self.tiles)}")
+        for what, values in ("name", self.names), ("glyph", [tile.glyph for tile in self.tiles]):
+            if len(set(values)) < len(values):
+                raise RequestError(f"two tiles have the {what} {max(values, key=values.count)!r}; give each its own")
+        for flip in self.flips:
+            if flip not in FLIPS:
+                raise unknown("flip", flip, FLIPS)
+
+    def __len__(self) -> int:
+        return len(self.tiles)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [tile.name for tile in self.tiles]
+
+    @cached_property
+    def walkable(self) -> Array:
+        return ~self.having("wall")
+
+    def having(self, *roles: str) -> Array:
+        """For each tile id, whether it has one of the roles."""
+        return np.array([tile.role in roles for tile in self.tiles])
+
+    def id(self, name: str) -> int:
+        if name not in self.names:
+            raise unknown("tile", name, self.names)
+        return self.names.index(name)
+
+    def select(self, names: str | Iterable[str]) -> Array:
+        """For each tile id, whether it is among the names, which may include `walkable` and `solid`."""
+        chosen = np.zeros(len(self), bool)
+        for name in [names] if isinstance(names, str) else names:
+            if name in GROUPS:
+                chosen |= self.walkable == (name == "walkable")
+            else:
+                chosen[self.id(name)] = True
+        return chosen
+
+    def to_dict(self) -> dict[str, Any]:
+        return {key: value for key, value in asdict(self).items() if value is not None}
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> "TileSet":
+        pairs = data.get("neighbours")
+        return cls(
+            tiles=tuple(Tile(**tile) for tile in data["tiles"]),
+            flips=tuple(data.get("flips", ())),
+            neighbours=pairs and {side: tuple((a, b) for a, b in rows) for side, rows in pairs.items()},
+        )
