@@ -1,0 +1,18 @@
+"""Exporting whatever kind of model a checkpoint holds."""
+
+from importlib import import_module
+
+from tileloom.errors import ModelError
+from tileloom.files import PathLike
+from tileloom_models.checkpoints import load_checkpoint
+
+KINDS = ("generator", "world")  # each has a module here with `from_checkpoint`
+
+
+def export_checkpoint(source: PathLike, output: PathLike, half: bool = False) -> float:
+    """Export a checkpoint file, or the best one in a run's folder. Returns the largest difference from PyTorch."""
+    checkpoint = load_checkpoint(source)
+    kind = checkpoint.manifest["kind"]
+    if kind not in KINDS:
+        raise ModelError(f"{checkpoint.path} holds a {kind}, not a model; export the run's folder")
+    return import_module(f"tileloom_exporter.{kind}").from_checkpoint(checkpoint, output, half)

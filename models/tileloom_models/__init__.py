@@ -1,0 +1,1 @@
+"""The PyTorch side of Tileloom: networks, data, training, checkpoints and evaluation."""

@@ -1,0 +1,1 @@
+"""The map generator: an AdaLN-conditioned MaskGIT, and how it is taught."""

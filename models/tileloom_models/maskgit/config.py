@@ -1,0 +1,28 @@
+"""The size and shape of a map generator."""
+
+from dataclasses import dataclass
+
+from tileloom_models.blocks import Modulation
+
+
+@dataclass(frozen=True)
+class NetworkConfig:
+    width: int = 64
+    heads: int = 2
+    feed_forward: int = 128
+    layers: int = 6
+    attention_every: int = 3  # the other blocks mix cells by convolution alone
+    kernel: int = 3  # of the depthwise convolution in each block; 0 for none
+    modulation: Modulation = "adaln-zero"
+    dropout: float = 0.05
+    style_slots: int = 2  # for each of the three views
+    style_codes: int = 8
+    style_width: int = 64
+
+
+PRESETS = {
+    "default": NetworkConfig(),
+    "reference": NetworkConfig(
+        width=256, heads=4, feed_forward=1024, layers=6, attention_every=1, kernel=0, modulation="adaln", dropout=0.1
+    ),
+}

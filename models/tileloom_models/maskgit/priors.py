@@ -1,0 +1,39 @@
+"""What a set of maps says about its game, besides what the network learns."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from tileloom.generate.profile import Profile
+from tileloom.generate.request import MIN_SIDE
+from tileloom.maps import MAX_SIDE, Grid
+from tileloom.maps.conditions import fit_conditions
+from tileloom.maps.measures import measure
+from tileloom.maps.tileset import TileSet
+from tileloom_models.maskgit.config import NetworkConfig
+from tileloom_models.maskgit.style import VIEWS
+
+CONNECTED_SHARE = 0.8
+MAPS_FOR_COUNT_RULES = 10  # with fewer, what all of them have may be chance
+MAX_WINDOW = 20
+
+
+def fit_profile(grids: Sequence[Grid], tileset: TileSet, config: NetworkConfig, window: int = MAX_WINDOW) -> Profile:
+    measures = measure(grids, tileset)
+    height, width = Counter(grid.shape for grid in grids).most_common(1)[0][0]
+    sides = sorted(max(grid.shape) for grid in grids)
+    counts: dict[str, tuple[int, int | None]] = {}
+    if len(grids) >= MAPS_FOR_COUNT_RULES:
+        for name, least, most in zip(tileset.names, measures.counts.min(0), measures.counts.max(0), strict=True):
+            if least:
+                counts[name] = (int(least), int(most)) if least == most else (1, None)
+    return Profile(
+        tileset,
+        width=min(max(width, MIN_SIDE), MAX_SIDE),
+        height=min(max(height, MIN_SIDE), MAX_SIDE),
+        window=min(window, max(sides[len(sides) * 9 // 10], 8)),
+        conditions=fit_conditions(measures, tileset),
+        style_slots=VIEWS * config.style_slots,
+        style_codes=config.style_codes,
+        connected=bool((measures.pieces == 1).mean() >= CONNECTED_SHARE and not tileset.walkable.all()),
+        counts=counts,
+    )

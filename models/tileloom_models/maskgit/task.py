@@ -1,0 +1,97 @@
+"""Teaching a MaskGIT to fill in the masked cells of a set of maps."""
+
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional as F
+
+from tileloom.engine.manifest import Manifest
+from tileloom.errors import RuleError
+from tileloom.formats import write_maps
+from tileloom.generate.generator import Generator
+from tileloom.generate.intent import records_of
+from tileloom.generate.profile import Profile
+from tileloom.maps import Grid
+from tileloom.maps.measures import stacks
+from tileloom_models.maskgit.config import NetworkConfig
+from tileloom_models.maskgit.eager import EagerNetwork
+from tileloom_models.maskgit.examples import Examples
+from tileloom_models.maskgit.network import MaskGIT
+from tileloom_models.training import Batch, Task
+
+COMMITMENT = 0.02
+VALIDATION_SHARE = 0.06
+MAPS_FOR_VALIDATION = 8
+MAX_RECORDS = 1500
+MAX_RECORD_COUNTS = 40_000
+PREVIEW_CELLS = 12 * 13 * 13
+
+
+def split(grids: Sequence[Grid]) -> tuple[list[Grid], list[Grid]]:
+    """Training and validation maps, the same for every seed. Too few maps to spare any serve as both."""
+    if len(grids) < MAPS_FOR_VALIDATION:
+        return list(grids), list(grids)
+    order = np.random.default_rng(0).permutation(len(grids))
+    held_out = min(max(2, round(VALIDATION_SHARE * len(grids))), 1000)
+    return [grids[i] for i in order[held_out:]], [grids[i] for i in order[:held_out]]
+
+
+class MapTask(Task):
+    network: MaskGIT
+
+    def __init__(
+        self,
+        grids: Sequence[Grid],
+        profile: Profile,
+        config: NetworkConfig,
+        seed: int = 0,
+        build: Callable[[NetworkConfig, Profile], MaskGIT] = MaskGIT,
+    ) -> None:
+        self.profile = profile
+        training, validation = split(grids)
+        self.examples, self.held_out = Examples(training, profile), Examples(validation, profile)
+        self.recorded = training[: min(MAX_RECORDS, MAX_RECORD_COUNTS // len(profile.tileset))]
+        torch.manual_seed(seed)
+        self.network = build(config, profile)
+        self.fingerprint = hashlib.sha256(self.examples.cells.tobytes() + repr((config, profile)).encode()).hexdigest()
+
+    def batch(self, size: int, rng: np.random.Generator) -> Batch:
+        return self.examples.batch(size, rng)
+
+    def validation_batches(self) -> list[Batch]:
+        rng = np.random.default_rng(0)
+        return [self.held_out.batch(32, rng) for _ in range(96 if torch.cuda.is_available() else 10)]
+
+    def loss(self, network: MaskGIT, batch: dict[str, Tensor]) -> Tensor:
+        """Cross-entropy on the masked cells, every example counting the same. Training adds the commitment loss."""
+        z, _, commitment = network.style.quantiser(network.style.vectors(batch["style.source"]))
+        logits = network.predict(batch, z * batch["style.shown"][:, None, None])
+        losses = F.cross_entropy(logits.flatten(0, 2).float(), batch["targets"].flatten(), reduction="none")
+        masked = (batch["tokens"] == len(self.profile.tileset)).flatten(1)
+        loss = ((losses.view_as(masked) * masked).sum(1) / masked.sum(1)).mean()
+        return loss + COMMITMENT * commitment if network.training else loss
+
+    def manifest(self, network: MaskGIT) -> Manifest:
+        return self.profile_of(network).to_manifest() | {"network": asdict(network.config)}
+
+    def profile_of(self, network: MaskGIT) -> Profile:
+        """The profile, with records in the style codes of `network`."""
+        styles = np.zeros((len(self.recorded), self.profile.style_slots), np.int64)
+        for places, stack in stacks(self.recorded):
+            styles[places] = EagerNetwork(network).encode_style(stack)
+        return replace(self.profile, records=records_of(self.recorded, styles, self.profile))
+
+    def preview(self, network: MaskGIT, folder: Path) -> None:
+        generator = Generator(self.profile_of(network), EagerNetwork(network))
+        size = {"width": min(self.profile.width, 48), "height": min(self.profile.height, 48)}
+        n = max(1, PREVIEW_CELLS // (size["width"] * size["height"]))
+        try:
+            maps = generator.generate(n, 0, **size)
+        except RuleError:  # an untrained network may paint itself into a corner, and that must not end the run
+            maps = generator.generate(n, 0, raw=True, **size)
+        write_maps(folder / "samples.png", [sample.tiles for sample in maps], self.profile.tileset)
