@@ -1,0 +1,55 @@
+"""The `tileloom` command. Each subcommand is the `command` of the module with its name, imported when it is used."""
+
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from tileloom import __version__
+from tileloom.errors import TileloomError
+
+COMMANDS = ("generate", "info", "train", "export", "evaluate", "serve", "plugin", "play", "record")
+EXTRAS = {
+    **dict.fromkeys(("torch", "onnx", "onnx_ir", "onnxscript", "safetensors", "matplotlib", "sklearn"), "train"),
+    "gymnasium": "record",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
+        return import_module(f"tileloom.cli.{name}").command if name in COMMANDS else None
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
+@click.version_option(__version__, prog_name="tileloom")
+def tileloom() -> None:
+    """Learn a game's tile maps, and draw new ones with rules that always hold."""
+
+
+def main() -> None:
+    try:
+        sys.exit(tileloom(prog_name="tileloom", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+    except click.ClickException as error:
+        _fail(error.format_message(), error.exit_code)
+    except TileloomError as error:
+        _fail(str(error))
+    except ModuleNotFoundError as error:
+        if error.name not in EXTRAS:
+            raise
+        extra = EXTRAS[error.name]
+        _fail(f"this command needs {error.name}; install the `{extra}` extra: pip install '.[{extra}]' in the checkout")
+    except click.Abort:
+        _fail("interrupted", 130)
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def _fail(message: str, code: int = 1) -> None:
+    click.echo(f"error: {' '.join(message.splitlines())}", err=True)
+    sys.exit(code)

@@ -1,0 +1,88 @@
+import sys
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tileloom.cli.options import device_option, model_option
+from tileloom.cli.request_options import request_options, to_request
+
+if TYPE_CHECKING:
+    from tileloom.generate.result import Map
+
+
+@click.command("generate")
+@model_option()
+@click.option("-n", type=int, default=1, help="How many maps.")
+@click.option("--seed", type=int, help="Repeats the same maps.")
+@click.option("--start", type=int, default=0, help="The number of the first map, to split a job across machines.")
+@click.option("-o", "--output", metavar="FILE", help="The extension picks the format.")
+@click.option("--report", metavar="FILE", help="Write each map's seed and measurements as JSON lines.")
+@request_options
+@device_option
+@click.option("--threads", type=int, help="How many cores to use. The default is all.")
+def command(
+    model: str,
+    n: int,
+    seed: int | None,
+    start: int,
+    output: str | None,
+    report: str | None,
+    device: str,
+    threads: int | None,
+    **given: Any,
+) -> None:
+    """Draw new maps, or redraw part of one."""
+    from tileloom.generate.generator import Generator
+
+    options = to_request(given)
+    generator = Generator.load(model, device, threads)
+    maps = _noted(generator.stream(n, seed, start=start, **options), show_seed=seed is None and start == 0)
+    if report:
+        maps = _reported(maps, report)
+    if output is None:
+        _print(maps)
+        return
+
+    from tileloom.formats import write_maps
+
+    if n > 1 and sys.stderr.isatty():
+        from tqdm import tqdm
+
+        maps = tqdm(maps, total=n, unit="map", delay=1)
+    write_maps(output, (result.tiles for result in maps), generator.tileset, options["source"], options["layer"])
+
+
+def _noted(maps: Iterable["Map"], show_seed: bool) -> Iterable["Map"]:
+    """The maps, with each different note printed once, and the seed that would repeat them."""
+    said = set()
+    for index, result in enumerate(maps):
+        if show_seed and index == 0 and sys.stderr.isatty():
+            click.secho(f"seed {result.seed}", dim=True, err=True)
+        for note in set(result.notes) - said:
+            said.add(note)
+            click.echo(f"note: {note}", err=True)
+        yield result
+
+
+def _reported(maps: Iterable["Map"], path: str) -> Iterator["Map"]:
+    import json
+
+    from tileloom.files import replacing
+
+    with replacing(path) as scratch, scratch.open("w", encoding="utf-8") as file:
+        for result in maps:
+            file.write(json.dumps({"seed": result.seed, **result.measurements, "notes": result.notes}) + "\n")
+            yield result
+
+
+def _print(maps: Iterable["Map"]) -> None:
+    import os
+
+    from tileloom.cli.terminal import to_ansi
+
+    in_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+    for index, result in enumerate(maps):
+        text = to_ansi(result.tiles, result.tileset) if in_colour else f"{result}\n".encode()
+        click.echo("\n" if index else "", nl=False)
+        click.echo(text, nl=False)
