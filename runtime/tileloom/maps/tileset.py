@@ -37,8 +37,12 @@ class Tile:
     colour: str = "#808080"
     density: bool = False  # whether the model gets a low/medium/high condition for this tile
     sprite: str = ""  # built-in art; without it, pictures show the colour
+    # The numbers in an editor's files that read as this tile; the first is the one written. For Tiled they are
+    # local ids in the tileset, without flip flags, and -1 is an empty cell.
+    editor_ids: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "editor_ids", tuple(self.editor_ids))
         if not isinstance(self.name, str) or not self.name.strip() or self.name in RESERVED_NAMES:
             raise RequestError(f"a tile cannot be named {self.name!r}; choose another name")
         if not isinstance(self.glyph, str) or len(self.glyph) != 1 or not self.glyph.isprintable():
@@ -62,6 +66,7 @@ class TileSet:
     flips: tuple[str, ...] = ()  # the flips that turn a good map into another good map
     # Rows (a, b) of tile ids that may touch: "right" has b right of a, "below" has b below a. None allows all.
     neighbours: Mapping[str, tuple[tuple[int, int], ...]] | None = None
+    editor_tileset: str = ""  # the name of the Tiled tileset that the tiles' `editor_ids` are in
 
     def __post_init__(self) -> None:
         if not 2 <= len(self.tiles) <= MAX_TILES:
@@ -113,4 +118,5 @@ class TileSet:
             tiles=tuple(Tile(**tile) for tile in data["tiles"]),
             flips=tuple(data.get("flips", ())),
             neighbours=pairs and {side: tuple((a, b) for a, b in rows) for side, rows in pairs.items()},
+            editor_tileset=data.get("editor_tileset", ""),
         )
