@@ -1,0 +1,75 @@
+"""The models that a server offers. Clients choose among them by name, and can name nothing else."""
+
+import base64
+import io
+from collections.abc import Sequence
+from pathlib import Path
+from threading import Lock
+
+import numpy as np
+
+from tileloom.engine.manifest import bundled_names, find_model
+from tileloom.engine.model import Model
+from tileloom.errors import ModelError, RequestError, unknown
+from tileloom.generate.generator import Generator
+from tileloom.maps.sprites import tile_art
+from tileloom.maps.tileset import TileSet
+from tileloom.serve.messages import Art, Description, Kind, Models, Served
+
+FIRST = "tower"
+
+
+class Catalogue:
+    def __init__(self, models: Sequence[str] = (), device: str = "auto") -> None:
+        """Named models are loaded now, so that a bad one stops the start; the bundled ones, on first use."""
+        self._device, self._lock = device, Lock()
+        self._paths: dict[str, Path] = {}
+        self._kinds: dict[str, Kind] = {}
+        self._loaded: dict[str, Generator] = {}
+        for model in models or sorted(bundled_names(), key=lambda name: name != FIRST):
+            path = find_model(model)
+            if self._paths.setdefault(path.stem, path) != path:
+                raise ModelError(f"{self._paths[path.stem]} and {path} would both be named {path.stem}; rename one")
+        for name in self._paths if models else ():
+            self._load(name)
+
+    def models(self) -> Models:
+        return Models([Served(name, self._kind(name)) for name in self._paths])
+
+    def generator(self, name: str | None) -> Generator:
+        return self._load(self._choose(name, "generator"))
+
+    def describe(self, name: str | None) -> Description:
+        name = self._choose(name, "generator" if name is None else None)
+        model = self._load(name)
+        return Description(name, self._kind(name), model.describe(), model.tileset and _art(model.tileset))
+
+    def _choose(self, name: str | None, kind: Kind | None) -> str:
+        if name is None:
+            name = next((name for name in self._paths if self._kind(name) == kind), None)
+            if name is None:
+                raise RequestError(f"no {kind} model is served; start the server with one in --model")
+        if name not in self._paths:
+            raise unknown("model", name, self._paths)
+        if kind and self._kind(name) != kind:
+            raise RequestError(f"{name} is a {self._kind(name)} model; this needs a {kind} model")
+        return name
+
+    def _kind(self, name: str) -> Kind:
+        if name not in self._kinds:
+            self._kinds[name] = Model(self._paths[name], device="cpu", threads=1).manifest["kind"]
+        return self._kinds[name]
+
+    def _load(self, name: str) -> Generator:
+        with self._lock:
+            if name not in self._loaded:
+                self._loaded[name] = Generator.load(self._paths[name], self._device)
+            return self._loaded[name]
+
+
+def _art(tileset: TileSet) -> Art:
+    from PIL import Image
+
+    strip, file = np.concatenate(list(tile_art(tileset)), axis=1), io.BytesIO()
+    Image.fromarray(strip).save(file, "png")
+    return Art(base64.b64encode(file.getvalue()).decode(), len(strip))

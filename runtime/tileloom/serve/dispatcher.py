@@ -1,0 +1,73 @@
+"""Taking requests from any transport, running them on a few threads, and answering each exactly once."""
+
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
+from threading import Lock
+from typing import Any
+
+from tileloom import __version__
+from tileloom.serve import generating, wire
+from tileloom.serve.catalogue import Catalogue
+from tileloom.serve.generating import Call
+from tileloom.serve.messages import METHODS, VERSION, CancelParams, Cancelled, Event, Hello, Id, Reply, Success
+
+WORKERS = 8
+MAX_PENDING = 128
+LIMITS = {"request_bytes": wire.MAX_BYTES, "reply_cells": generating.MAX_CELLS, "pending_requests": MAX_PENDING}
+
+
+class Dispatcher:
+    def __init__(self, catalogue: Catalogue) -> None:
+        self._pool = ThreadPoolExecutor(WORKERS, "tileloom")
+        self._pending: set[Call] = set()
+        self._lock = Lock()
+        self._handlers: dict[str, Callable[[Any, Call], object]] = {
+            "models": lambda params, call: catalogue.models(),
+            "describe": lambda params, call: catalogue.describe(params.model),
+            "generate": lambda params, call: generating.generate(catalogue.generator(params.model), params, call),
+        }
+
+    def submit(self, data: bytes, emit: Callable[[Event], None]) -> tuple[Call, Future[Reply]]:
+        """Neither waits nor raises. `emit` is called on a worker's thread, before the reply is ready."""
+        call = Call(None, emit)
+        reply: Future[Reply] = Future()
+        try:
+            call.id, message = wire.parse(data)
+            method, params = wire.check(message)
+            if method == "hello":
+                reply.set_result(Success(call.id, Hello(VERSION, __version__, list(METHODS), LIMITS)))
+            elif isinstance(params, CancelParams):
+                reply.set_result(Success(call.id, self._cancel(params.id)))
+            else:
+                self._admit(call)
+                reply = self._pool.submit(self._answer, method, params, call)
+        except Exception as error:
+            reply.set_result(wire.failure(call.id, error))
+        return call, reply
+
+    def finish(self) -> None:
+        """Wait until every accepted request has been answered."""
+        self._pool.shutdown()
+
+    def _admit(self, call: Call) -> None:
+        with self._lock:
+            if len(self._pending) >= MAX_PENDING:
+                raise wire.ProtocolError("busy", f"{MAX_PENDING} requests are waiting; ask again when one has ended")
+            self._pending.add(call)
+
+    def _cancel(self, request_id: Id) -> Cancelled:
+        with self._lock:
+            calls = [call for call in self._pending if call.id == request_id and request_id is not None]
+        for call in calls:
+            call.stop.set()
+        return Cancelled(bool(calls))
+
+    def _answer(self, method: str, params: object, call: Call) -> Reply:
+        try:
+            call.raise_if_stopped()
+            return Success(call.id, self._handlers[method](params, call))
+        except Exception as error:
+            return wire.failure(call.id, error)
+        finally:
+            with self._lock:
+                self._pending.discard(call)

@@ -1,0 +1,164 @@
+"""The protocol's types. Requests are checked against them, and the published schema is made from them."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+VERSION = 1
+
+Id = Annotated[int, Meta(ge=-(2**53), le=2**53)] | Annotated[str, Meta(max_length=128)] | None
+Name = Annotated[str, Meta(max_length=256)]
+Rows = Annotated[list[list[int]], Meta(description="Rows of tile ids, from the top; -1 is a cell to draw.")]
+Area = Annotated[
+    list[int | list[int | bool]], Meta(description="[x, y, width, height], or a mask: rows of 0 and 1, or of booleans.")
+]
+Count = int | tuple[int | None, int | None]
+Kind = Literal["generator", "world"]
+ErrorKind = Literal["protocol", "limit", "busy", "request", "rule", "model", "cancelled", "internal"]
+MAX_AREAS = 64
+
+
+class Params(Struct, forbid_unknown_fields=True, kw_only=True):
+    """No parameters."""
+
+
+class TilesIn(Params):
+    """Tile names, or the groups `walkable` and `solid`, and where they are meant; without an area, everywhere."""
+
+    tiles: list[Name]
+    area: Area | None = None
+
+
+class ModelParams(Params):
+    """A served model's name, never a path; by default the first that suits the method."""
+
+    model: Name | None = None
+
+
+class GenerateParams(ModelParams):
+    """The options of `Generator.stream`. One that is null or left out has the library's default."""
+
+    n: int = 1
+    seed: int | None = None
+    start: int = 0
+    stream: bool = False
+    watch: bool = False
+
+    width: int | None = None
+    height: int | None = None
+    conditions: dict[Name, Name] | None = None
+    like: Rows | None = None
+    source: Rows | None = None
+    region: Area | None = None
+    keep: list[Name] | None = None
+    vary: float | None = None
+    counts: dict[Name, Count] | None = None
+    allow: Annotated[list[Name | TilesIn], Meta(max_length=MAX_AREAS)] | None = None
+    ban: Annotated[list[Name | TilesIn], Meta(max_length=MAX_AREAS)] | None = None
+    symmetry: Name | None = None
+    connected: bool | None = None
+    neighbours: bool | None = None
+    entrance_distance: int | None = None
+    steps: int | None = None
+    temperature: float | None = None
+    guidance: float | None = None
+    raw: bool | None = None
+
+
+class CancelParams(Params):
+    """The id of the request to stop."""
+
+    id: Id
+
+
+class Hello(Struct):
+    protocol: int
+    version: str
+    methods: list[str]
+    limits: dict[str, int]
+
+
+class Served(Struct):
+    name: str
+    kind: Kind
+
+
+class Models(Struct):
+    models: list[Served]
+
+
+class Art(Struct):
+    """A base64 PNG of all tiles in one row, in the order of their ids, each `size` pixels square."""
+
+    png: str
+    size: int
+
+
+class Description(Struct):
+    """`description` is the model's own `describe()`."""
+
+    name: str
+    kind: Kind
+    description: dict[str, Any]
+    art: Art | None
+
+
+class Drawn(Struct):
+    number: int
+    seed: int
+    tiles: Rows
+    notes: tuple[str, ...]
+    passes: int
+    measurements: dict[str, Any]
+
+
+class Generated(Struct):
+    """`maps` is empty if they were streamed."""
+
+    maps: list[Drawn]
+
+
+class Cancelled(Struct):
+    cancelled: bool
+
+
+class Step(Struct):
+    number: int
+    tiles: Rows
+
+
+class Problem(Struct):
+    kind: ErrorKind
+    message: str
+
+
+class StepEvent(Struct):
+    id: Id
+    step: Step
+
+
+class MapEvent(Struct):
+    id: Id
+    map: Drawn
+
+
+class Success(Struct):
+    id: Id
+    result: Any
+
+
+class Failure(Struct):
+    id: Id
+    error: Problem
+
+
+Event = StepEvent | MapEvent
+Reply = Success | Failure
+
+METHODS: dict[str, tuple[type[Params], type[Struct]]] = {
+    "hello": (Params, Hello),
+    "models": (Params, Models),
+    "describe": (ModelParams, Description),
+    "generate": (GenerateParams, Generated),
+    "cancel": (CancelParams, Cancelled),
+}
