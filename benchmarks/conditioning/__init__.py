@@ -1,0 +1,1 @@
+"""Five ways to condition one MaskGIT trunk, trained and measured alike. See docs/conditioning.md."""

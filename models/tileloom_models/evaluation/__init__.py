@@ -1,0 +1,1 @@
+"""How good a map generator is, for any tile set. Nothing here imports torch."""
