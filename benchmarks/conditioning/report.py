@@ -12,21 +12,14 @@ from tileloom.files import read_text, replacing
 from tileloom.maps.conditions import STRUCTURE
 
 Table = dict[str, dict[str, list[float]]]  # figure -> way -> its value for each seed
-FORMATS = {
-    "Parameters": ",.0f",
-    "MFLOP": ".1f",
-    "Validation": ".3f",
-    "High": ".2f",
-    "Distance": ".3f",
-    "Codebook": ".1f",
-}
+FORMATS = {"Parameters": ",.0f", "MFLOP": ".1f", "Validation": ".3f", "High": ".2f", "Other": ".2f", "Codebook": ".1f"}
 PLOTTED = (
     "Validation loss",
     "Obeyed: rooms",
     "Obeyed: branches",
     "Obeyed: all densities",
     "High / low: monster",
-    "Distance: other z / same z",
+    "Other z / same z distance",
 )
 
 
@@ -42,7 +35,7 @@ def figures_of(run: dict[str, Any]) -> dict[str, float]:
         **{f"Obeyed: {name}": share for name, share in obeyed.items()},
         "Obeyed: all densities": float(np.mean([obeyed[name] for name in densities])),
         **{f"High / low: {name}": _ratio(responses[name]) for name in densities},
-        "Distance: other z / same z": style["other_style_distance"] / style["same_style_distance"],
+        "Other z / same z distance": style["other_style_distance"] / style["same_style_distance"],
         "Nearer the source of its z": style["nearer_own_source"],
         "Codes used": style["codes_used"],
         "Codebook perplexity": style["perplexity"],
