@@ -12,7 +12,7 @@ class NetworkConfig:
     feed_forward: int = 128
     layers: int = 6
     attention_every: int = 3  # the other blocks mix cells by convolution alone
-    kernel: int = 3  # of the depthwise convolution in each block; 0 for none
+    kernel: int = 5  # of the depthwise convolution in each block; 0 for none
     modulation: Modulation = "adaln-zero"
     dropout: float = 0.05
     style_slots: int = 2  # for each of the three views
@@ -22,6 +22,7 @@ class NetworkConfig:
 
 PRESETS = {
     "default": NetworkConfig(),
+    "large": NetworkConfig(width=96, heads=3, feed_forward=224, layers=11, dropout=0.0),
     "reference": NetworkConfig(
         width=256, heads=4, feed_forward=1024, layers=6, attention_every=1, kernel=0, modulation="adaln", dropout=0.1
     ),
