@@ -78,13 +78,18 @@ class Task(ABC):
         """Write a picture of what `network` does by now."""
 
 
-def train(task: Task, folder: PathLike, schedule: Schedule, resume: bool = False) -> History:
-    """Train until the schedule ends or the network overfits. `folder` gets the best and the last checkpoint."""
-    folder = Path(folder)
+def check_folder(folder: Path, resume: bool) -> None:
+    """A run never starts on top of another."""
     if resume and not (folder / LAST).is_file():
         raise FileError(f"{folder} has no run to resume; leave out --resume to start one")
     if not resume and ((folder / BEST).exists() or (folder / LAST).exists()):
         raise FileError(f"{folder} already holds a run; add --resume to go on with it, or choose another folder")
+
+
+def train(task: Task, folder: PathLike, schedule: Schedule, resume: bool = False) -> History:
+    """Train until the schedule ends or the network overfits. `folder` gets the best and the last checkpoint."""
+    folder = Path(folder)
+    check_folder(folder, resume)
     with join_team(schedule.device) as team:
         run = Run(task, folder, schedule, team)
         if resume:

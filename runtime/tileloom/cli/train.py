@@ -1,37 +1,148 @@
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from tileloom.errors import FileError
+from tileloom.errors import RequestError
+
+if TYPE_CHECKING:
+    from tileloom.datasets.loading import DataSet
+    from tileloom.maps.tileset import TileSet
+    from tileloom_models.checkpoints import Checkpoint
+    from tileloom_models.training import Task
+
+FINE_TUNING_RATE = 1e-3
 
 
 @click.command("train")
 @click.argument("paths", metavar="MAPS...", nargs=-1, required=True)
 @click.option("-o", "--output", metavar="FOLDER", required=True, help="Where checkpoints and pictures go.")
-@click.option("--tiles", metavar="tiles.toml", required=True, help="The tile set.")
-@click.option("--preset", type=click.Choice(["default", "reference"]), default="default", help="The network's size.")
+@click.option("--tiles", metavar="tiles.toml", help="The tile set, or a VGLC legend. Without it, one is inferred.")
+@click.option("--layer", help="Which layer of an editor's files. The default is the first.")
+@click.option("--dry-run", is_flag=True, help="Report on the maps and write tiles.toml, but do not train.")
+@click.option("--export", metavar="NAME.onnx", help="Then export the best checkpoint to this file.")
+@click.option("--preset", type=click.Choice(["default", "large", "reference"]), help="The network's size.")
+@click.option("--window", type=click.IntRange(8, 64), help="Larger maps are learned in windows of this side.")
+@click.option("--init", metavar="CHECKPOINT", help="Fine-tune: start from a checkpoint's weights and tiles.")
 @click.option("--minutes", type=float, default=10, show_default=True, help="How long to train, in all.")
 @click.option("--steps", type=int, help="Train for this many steps instead.")
 @click.option("--batch", type=int, default=32, show_default=True, help="Examples a step.")
-@click.option("--rate", type=float, default=3e-3, show_default=True, help="The peak learning rate.")
-@click.option("--seed", type=click.IntRange(0), default=0)
+@click.option("--rate", type=float, help="The peak learning rate.  [default: 0.003, or 0.001 with --init]")
+@click.option("--seed", type=click.IntRange(0, 2**63 - 1), default=0)
 @click.option("--device", type=click.Choice(["auto", "cpu", "cuda", "mps"]), default="auto")
 @click.option("--resume", is_flag=True, help="Go on from the folder's last checkpoint.")
-def command(paths: tuple[str, ...], output: str, tiles: str, preset: str, resume: bool, **schedule: float) -> None:
-    """Learn from the maps in files or folders."""
-    from tileloom.formats import read_maps
+def command(
+    paths: tuple[str, ...],
+    output: str,
+    tiles: str | None,
+    layer: str | None,
+    dry_run: bool,
+    export: str | None,
+    preset: str | None,
+    window: int | None,
+    init: str | None,
+    rate: float | None,
+    resume: bool,
+    **settings: Any,
+) -> None:
+    """Learn from the maps, or the recorded episodes, in files or folders."""
     from tileloom.formats.tiles_toml import read_tileset
-    from tileloom_models.maskgit.config import PRESETS
+    from tileloom_models.checkpoints import load_checkpoint
+    from tileloom_models.processes import is_leader
+    from tileloom_models.training import Schedule, check_folder, train
+    from tileloom_models.world.episodes import are_episodes
+
+    if export and Path(export).suffix.lower() != ".onnx":
+        raise RequestError(f"--export needs a name that ends in .onnx, not {export}")
+    if init and preset:
+        raise RequestError("--init takes the network's size from its checkpoint; leave out --preset")
+    folder, usual_rate = Path(output), FINE_TUNING_RATE if init else Schedule.rate
+    schedule = Schedule(rate=usual_rate if rate is None else rate, **settings)
+    if not dry_run:
+        check_folder(folder, resume)
+
+    task: Task
+    if are_episodes(paths):
+        from tileloom_models.world.task import task_for
+
+        for name, value in {"layer": layer, "dry-run": dry_run, "preset": preset, "window": window}.items():
+            if value:
+                raise RequestError(f"--{name} is for maps, and these are episodes; leave it out")
+        start = load_checkpoint(init, "world") if init else None
+        task = task_for(paths, read_tileset(tiles) if tiles else None, folder, schedule, resume)
+    else:
+        start = load_checkpoint(init, "generator") if init else None
+        data = _load(paths, tiles or _earlier_tiles(folder, start), layer, folder, is_leader())
+        if dry_run:
+            return
+        task = _map_task(data, start, preset or "default", window, schedule.seed)
+    if start:
+        start.load_into(task.network)
+
+    history = train(task, folder, schedule, resume)
+    if not is_leader():
+        return
+    if history.overfitting:
+        click.echo("stopped early: the network began to memorise its training data, and the best checkpoint is kept")
+    click.echo(f"trained {history.step} steps; the best validation loss is {history.best:.3f}")
+    if export:
+        from tileloom.cli.export import command as export_command
+
+        click.get_current_context().invoke(export_command, checkpoint=output, output=export)
+
+
+def _earlier_tiles(folder: Path, start: "Checkpoint | None") -> "TileSet | Path | None":
+    """Without --tiles: the checkpoint's, or else the tiles.toml that an earlier command wrote for editing."""
+    from tileloom.engine.manifest import reading
+    from tileloom.maps.tileset import TileSet
+
+    if start:
+        with reading(start.path):
+            return TileSet.from_dict(start.manifest["tileset"])
+    return folder / "tiles.toml" if (folder / "tiles.toml").exists() else None
+
+
+def _load(
+    paths: tuple[str, ...], tiles: "TileSet | Path | str | None", layer: str | None, folder: Path, leads: bool
+) -> "DataSet":
+    """The maps. The leading process reports on them, and writes the tile set unless the folder has one."""
+    from tileloom.datasets.loading import load_dataset
+    from tileloom.datasets.report import describe
+    from tileloom.files import replacing
+    from tileloom.formats.tiles_toml import write_tileset
+    from tileloom.maps.pictures import labelled_tiles
+
+    toml = folder / "tiles.toml"
+    if leads and tiles == toml:
+        click.echo(f"using {toml}; delete it to infer the tile set again")
+    data = load_dataset(paths, tiles, layer, without=folder)
+    if leads:
+        click.echo("\n".join(describe(data)))
+        if tiles == toml or not toml.exists():
+            with replacing(folder / "tileloom-tiles.png") as scratch:
+                labelled_tiles(data.tileset).save(scratch, "PNG")
+        if not toml.exists():
+            write_tileset(toml, data.tileset)
+        if data.inferred:
+            click.echo(f"the tile set is a guess: check {toml} beside tileloom-tiles.png")
+    return data
+
+
+def _map_task(data: "DataSet", start: "Checkpoint | None", preset: str, window: int | None, seed: int) -> "Task":
+    from tileloom.engine.manifest import reading
+    from tileloom.generate.profile import Profile
+    from tileloom_models.maskgit.config import PRESETS, NetworkConfig
     from tileloom_models.maskgit.priors import fit_profile
     from tileloom_models.maskgit.task import MapTask
-    from tileloom_models.training import Schedule, train
 
-    tileset = read_tileset(tiles)
-    files = [file for path in map(Path, paths) for file in (sorted(path.rglob("*.txt")) if path.is_dir() else [path])]
-    grids = [grid for file in files for grid in read_maps(file, tileset)]
-    if not grids:
-        raise FileError(f"no maps were found in {', '.join(paths)}")
-    plan = Schedule(**schedule)  # type: ignore[arg-type]
-    task = MapTask(grids, fit_profile(grids, tileset, PRESETS[preset]), PRESETS[preset], plan.seed)
-    history = train(task, output, plan, resume)
-    click.echo(f"trained {history.step} steps; the best validation loss is {history.best:.3f}")
+    config, earlier = PRESETS[preset], None
+    if start:
+        with reading(start.path):
+            config, earlier = NetworkConfig(**start.manifest["network"]), Profile.from_manifest(start.manifest)
+        if earlier.tileset.names != data.tileset.names:
+            raise RequestError(f"fine-tuning needs the checkpoint's tiles in order: {', '.join(earlier.tileset.names)}")
+    profile = fit_profile(data.grids, data.tileset, config, *([window] if window else []))
+    if earlier:  # the weights have an embedding for each of its conditions and levels
+        profile = replace(profile, conditions=earlier.conditions)
+    return MapTask(data.grids, profile, config, seed)

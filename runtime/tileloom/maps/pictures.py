@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterable
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageDraw, ImageFont
 
 from tileloom.errors import RequestError
 from tileloom.maps import Array, Grid
-from tileloom.maps.sprites import SIZE, tile_art
+from tileloom.maps.sprites import SIZE, tile_art, tile_pictures
 from tileloom.maps.tileset import TileSet
 
 MAX_CELLS = 2**19
@@ -38,6 +38,21 @@ def sheet(grids: Iterable[Grid], tileset: TileSet, columns: int | None = None) -
         [*(_resized(art, side) for art in tile_art(tileset)), np.full((side, side, 3), BACKGROUND, np.uint8)]
     )
     return Image.fromarray(art[layout].swapaxes(1, 2).reshape(len(layout) * side, -1, 3))
+
+
+def labelled_tiles(tileset: TileSet) -> Image.Image:
+    """Each tile's picture beside its name, glyph, role and editor ids: what to edit a tiles.toml by."""
+    side, width, height = 48, 240, 60
+    columns = math.ceil(math.sqrt(len(tileset) / 2))
+    picture = Image.new("RGB", (columns * width, math.ceil(len(tileset) / columns) * height), BACKGROUND)
+    pen, font = ImageDraw.Draw(picture), ImageFont.load_default(13)
+    for index, (tile, art) in enumerate(zip(tileset.tiles, tile_pictures(tileset, side), strict=True)):
+        left, top = index % columns * width + 6, index // columns * height + 6
+        picture.paste(art, (left, top), art)
+        ids = f"ids {' '.join(map(str, tile.editor_ids))} {tile.editor_flips}" if tile.editor_ids else ""
+        lines = tile.name, f"{tile.glyph!a}  {tile.role}", ids
+        pen.text((left + side + 8, top), "\n".join(line[:26] for line in lines), "#e8e8f0", font, spacing=3)
+    return picture
 
 
 def _resized(art: Array, side: int) -> Array:

@@ -1,14 +1,19 @@
-"""The built-in 16x16 art, tinted with each tile's colour."""
+"""What tiles look like: the editor's own art, or the built-in 16x16 art tinted with each tile's colour."""
 
+import base64
+import io
 from functools import cache
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
+from tileloom.errors import ModelError
 from tileloom.maps import Array
 from tileloom.maps.tileset import Tile, TileSet
 
 SIZE = 16
+MAX_ART_SIDE = 64
 # Each ink is a share of the tile's colour plus a share of white. `.` shows the ground.
 INKS = {"k": (0.16, 0), "d": (0.55, 0), "s": (0.8, 0), "c": (1, 0), "l": (0.8, 0.2), "h": (0.5, 0.5), "w": (0.05, 0.95)}
 
@@ -27,7 +32,37 @@ def tile_art(tileset: TileSet) -> Array:
     return np.array([_paint(tile, ground) for tile in tileset.tiles]).round().astype(np.uint8)
 
 
+def pack_art(picture: Image.Image) -> str:
+    """A picture as a value for `Tile.art`."""
+    small, packed = picture.convert("RGBA"), io.BytesIO()
+    small.thumbnail((MAX_ART_SIDE, MAX_ART_SIDE))
+    small.save(packed, "PNG")
+    return base64.b64encode(packed.getvalue()).decode()
+
+
+def unpack_art(tile: Tile) -> Image.Image:
+    try:
+        picture = Image.open(io.BytesIO(base64.b64decode(tile.art)), formats=["PNG"])
+        if max(picture.size) > MAX_ART_SIDE:
+            raise ValueError
+        return picture.convert("RGBA")
+    except (OSError, ValueError, Image.DecompressionBombError):
+        raise ModelError(f"the art of {tile.name!r} is not a PNG of at most {MAX_ART_SIDE} pixels a side") from None
+
+
+def tile_pictures(tileset: TileSet, side: int) -> list[Image.Image]:
+    """RGBA, `side` pixels square. The editor's art keeps its detail and its transparency."""
+    pictures = (
+        unpack_art(tile) if tile.art else Image.fromarray(art).convert("RGBA")
+        for tile, art in zip(tileset.tiles, tile_art(tileset), strict=True)
+    )
+    return [picture.resize((side, side), Image.Resampling.BOX) for picture in pictures]
+
+
 def _paint(tile: Tile, ground: Array) -> Array:
+    if tile.art:
+        rgba = np.asarray(unpack_art(tile).resize((SIZE, SIZE), Image.Resampling.BOX), float)
+        return ground + (rgba[..., :3] - ground) * rgba[..., 3:] / 255
     rows = np.array([list(row) for row in sprites().get(tile.sprite, ["c" * SIZE] * SIZE)])
     art = ground.copy()
     for ink, (colour, white) in INKS.items():

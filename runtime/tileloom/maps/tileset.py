@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -40,9 +40,17 @@ class Tile:
     # The numbers in an editor's files that read as this tile; the first is the one written. For Tiled they are
     # local ids in the tileset, without flip flags, and -1 is an empty cell.
     editor_ids: tuple[int, ...] = ()
+    editor_tileset: str = ""  # only where this tile is in another Tiled tileset than the tile set's
+    editor_flips: str = ""  # Tiled's flip flags, where a flipped tile is a tile of its own: some of "hvd", in order
+    art: str = field(default="", repr=False)  # the editor's own picture of the tile: a PNG in base64
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "editor_ids", tuple(self.editor_ids))
+        ids = self.editor_ids
+        if not isinstance(ids, list | tuple) or any(type(id_) is not int or abs(id_) >= 2**32 for id_ in ids):
+            raise RequestError(f"the editor_ids of {self.name!r} must be whole numbers, such as [3, 4], not {ids!r}")
+        object.__setattr__(self, "editor_ids", tuple(ids))
+        if self.editor_flips not in ("", "h", "v", "d", "hv", "hd", "vd", "hvd"):
+            raise RequestError(f"the editor_flips of {self.name!r} must be some of the letters hvd, in that order")
         if not isinstance(self.name, str) or not self.name.strip() or self.name in RESERVED_NAMES:
             raise RequestError(f"a tile cannot be named {self.name!r}; choose another name")
         if not isinstance(self.glyph, str) or len(self.glyph) != 1 or not self.glyph.isprintable():

@@ -1,0 +1,1 @@
+"""From a folder of levels to what training needs: the maps, a tile set, and a report on both."""

@@ -1,0 +1,168 @@
+"""Finding and reading the maps to train on. A bad file inside a folder is skipped; one given by name is an error."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from tileloom.datasets.inference import infer_tileset
+from tileloom.errors import FileError
+from tileloom.files import PathLike
+from tileloom.formats import holds_maps, open_maps
+from tileloom.formats.contents import HOLE, MapFile, Mark
+from tileloom.formats.legends import Legend, read_legend
+from tileloom.formats.matching import Matcher
+from tileloom.formats.tiles_toml import read_tileset
+from tileloom.maps import UNDRAWN, Grid
+from tileloom.maps.sprites import pack_art
+from tileloom.maps.tileset import TileSet
+
+MIN_SIDE = 3
+MAX_LEGEND_BYTES = 2**16
+
+
+@dataclass
+class DataSet:
+    tileset: TileSet
+    grids: list[Grid] = field(default_factory=list)
+    files: int = 0
+    inferred: bool = False  # whether the tile set is a guess
+    layers: set[str] = field(default_factory=set)
+    kinds: set[str] = field(default_factory=set)  # of marks
+    skipped: list[str] = field(default_factory=list)  # a sentence for each file or map
+
+
+def load_dataset(
+    paths: Sequence[PathLike],
+    tiles: TileSet | PathLike | None = None,
+    layer: str | None = None,
+    without: PathLike | None = None,
+) -> DataSet:
+    """`tiles` is a tile set, a tiles.toml, or a legend to infer one by. `without` is a folder to pass over."""
+    tileset, legend = _given_tiles(tiles)
+    found = _find(paths, without)
+    skipped: list[str] = []
+    files = []
+
+    @contextmanager
+    def skipping(path: Path) -> Iterator[None]:
+        try:
+            yield
+        except FileError as error:
+            if found.get(path, True):
+                raise
+            skipped.append(str(error))
+
+    for path in tqdm(found, "reading", unit="file", delay=2, leave=False, disable=None):
+        if not found[path] and (own := _as_legend(path)):
+            legend = own | legend
+            continue
+        with skipping(path):
+            file = open_maps(path, tileset, layer)
+            _drop_useless(file, skipped)
+            files += [(path, file, _count_values(file))] if file.drafts else []
+    if not files:
+        raise _nothing_found(paths, skipped)
+
+    uses: Counter[Mark] = Counter()
+    examples: dict[Mark, tuple[MapFile, int]] = {}
+    for _, file, counts in files:
+        for value, cells in counts.items():
+            uses[mark := file.mark(value)] += cells
+            examples.setdefault(mark, (file, value))
+    data = DataSet(tileset or infer_tileset(uses, legend), inferred=tileset is None, skipped=skipped)
+    matcher = Matcher(data.tileset)
+    for path, file, counts in files:
+        with skipping(path):
+            data.grids += _finished_grids(file, matcher)
+            data.files += 1
+            data.layers |= {file.layer} - {""}
+            data.kinds.add(file.mark(next(iter(counts))).kind)
+    if not data.grids:
+        raise _nothing_found(paths, skipped)
+    data.tileset = _with_art(matcher, {mark: examples[mark] for mark, _ in uses.most_common()})
+    return data
+
+
+def _given_tiles(tiles: TileSet | PathLike | None) -> tuple[TileSet | None, Legend]:
+    if tiles is None or isinstance(tiles, TileSet):
+        return tiles, {}
+    if Path(tiles).suffix.lower() in (".json", ".txt"):
+        return None, read_legend(Path(tiles))
+    return read_tileset(tiles), {}
+
+
+def _find(paths: Sequence[PathLike], without: PathLike | None) -> dict[Path, bool]:
+    """Each file once, in a fixed order, and whether it was given by name."""
+    found: dict[str, tuple[Path, bool]] = {}
+    passed_over = without and os.path.realpath(without)
+    for path in map(Path, paths):
+        if not path.is_dir():
+            found[os.path.realpath(path)] = path, True
+        for folder, folders, names in os.walk(path):
+            visible = (name for name in folders if name[0] != "." and name not in ("__MACOSX", "node_modules"))
+            folders[:] = sorted(name for name in visible if os.path.realpath(Path(folder, name)) != passed_over)
+            for file in (Path(folder, name) for name in sorted(names) if name[0] != "."):
+                if holds_maps(file) and file.is_file():
+                    found.setdefault(os.path.realpath(file), (file, False))
+    return dict(found.values())
+
+
+def _as_legend(path: Path) -> Legend:
+    with suppress(FileError):
+        if path.suffix.lower() in (".json", ".txt") and path.stat().st_size < MAX_LEGEND_BYTES:
+            return read_legend(path)
+    return {}
+
+
+def _drop_useless(file: MapFile, skipped: list[str]) -> None:
+    """Blank and tiny maps teach nothing."""
+    kept = []
+    for number, draft in enumerate(file.drafts, 1):
+        tiny = min(draft.values.shape) < MIN_SIDE
+        if tiny or draft.values.min() == draft.values.max():
+            name = f"{file.path}#{draft.name or number}" if len(file.drafts) > 1 else file.path
+            skipped.append(f"{name} is {f'under {MIN_SIDE} cells wide or high' if tiny else 'blank'}")
+        else:
+            kept.append(draft)
+    file.drafts = kept
+
+
+def _count_values(file: MapFile) -> dict[int, int]:
+    values, counts = np.unique(np.concatenate([draft.values.ravel() for draft in file.drafts]), return_counts=True)
+    for value in values.tolist():
+        if value == HOLE or not (file.mark(value).glyph or " ").isprintable():
+            draft = next(draft for draft in file.drafts if value in draft.values)
+            what = "a cell with no tile" if value == HOLE else f"the invisible character {chr(value)!r}"
+            raise FileError(f"{file.place(draft, *np.argwhere(draft.values == value)[0])}: {what}; replace it")
+    return dict(zip(values.tolist(), counts.tolist(), strict=True))
+
+
+def _finished_grids(file: MapFile, matcher: Matcher) -> list[Grid]:
+    grids = matcher.grids(file, file.drafts)
+    for draft, grid in zip(file.drafts, grids, strict=True):
+        if grid.min() == UNDRAWN:
+            place = file.place(draft, *np.argwhere(grid == UNDRAWN)[0])
+            raise FileError(f"{place}: an empty or ? cell; fill it, or add a tile with the glyph ? or the editor id -1")
+    return grids
+
+
+def _with_art(matcher: Matcher, examples: dict[Mark, tuple[MapFile, int]]) -> TileSet:
+    """Each tile with the editor's picture of its commonest mark."""
+    tiles = list(matcher.tileset.tiles)
+    for mark, (file, value) in examples.items():
+        index = matcher.tile(mark)
+        if index is not None and index != UNDRAWN and not tiles[index].art and (picture := file.picture(value)):
+            tiles[index] = replace(tiles[index], art=pack_art(picture))
+    return replace(matcher.tileset, tiles=tuple(tiles))
+
+
+def _nothing_found(paths: Sequence[PathLike], skipped: list[str]) -> FileError:
+    why = f": {skipped[0]}" if skipped else "; give text, CSV, JSON, .npy, Tiled, LDtk or mota-js files"
+    more = f" ({len(skipped) - 1} more were skipped)" if len(skipped) > 1 else ""
+    return FileError(f"no maps were found in {', '.join(map(str, paths[:4]))}{why}{more}")

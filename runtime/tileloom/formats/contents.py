@@ -1,0 +1,150 @@
+"""What every reader returns: a file's maps in the file's own values, before any tile set is involved."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from tileloom.errors import FileError
+from tileloom.files import read_text
+from tileloom.maps import Array
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+MAX_LAYER_CELLS = 2048**2
+MAX_NESTING = 100
+HOLE = -(2**40)  # the value of a cell written as `?` or `null` among numbers
+
+
+class NoMaps(FileError):
+    """The file is sound, but it is something other than a map."""
+
+
+class Mark(NamedTuple):
+    """All that a file says about one of its values."""
+
+    kind: str  # "glyph", "number", "tiled", "ldtk" or "tower"
+    glyph: str = ""
+    number: int | None = None
+    tileset: str = ""  # Tiled's
+    flips: str = ""
+    names: tuple[str, ...] = ()  # a tile with one of these names is this mark; the first that matches wins
+    group: str = ""  # when a tile set is inferred, marks of one group become one tile with this name
+    tags: tuple[str, ...] = ()  # words that hint at the role
+    colour: str = ""
+
+
+class Draft(NamedTuple):
+    """One map of a file."""
+
+    values: Array  # [height, width]
+    name: str = ""
+    line: int = 0  # of the first row, where each row is a line
+
+
+@dataclass
+class MapFile:
+    path: Path
+    drafts: list[Draft] = field(default_factory=list)
+    layer: str = ""  # the one that was read, in formats with layers
+
+    def mark(self, value: int) -> Mark:
+        return Mark("number", number=value)
+
+    def picture(self, value: int) -> "Image | None":
+        """The editor's art for a value."""
+        return None
+
+    def locked(self, draft: Draft) -> Array | None:
+        """The cells that a redraw keeps by default."""
+        return None
+
+    def place(self, draft: Draft, y: int, x: int) -> str:
+        if draft.line:
+            return f"{self.path}, line {draft.line + y}, column {x + 1}"
+        return f"{self.path}{'#' + draft.name if draft.name else ''}, cell {x},{y}"
+
+
+class EditorFile(MapFile):
+    """A file that holds more than its maps, and so is rewritten rather than replaced."""
+
+    suffixes: tuple[str, ...]  # the names that it can be saved under
+
+    def values(self) -> Sequence[int]:
+        """Every value that the file defines and a cell could be given."""
+        raise NotImplementedError
+
+    def flipped(self, value: int, flips: str) -> int:
+        """The value of the same tile with these flips, in a format that has them."""
+        return value
+
+    def rewritten(self, draft: Draft, values: Array, target: Path) -> dict[Path, bytes]:
+        """The files that make a copy at `target` with new values in one map. Call it once for each opening."""
+        raise NotImplementedError
+
+
+@contextmanager
+def understanding(path: Path, what: str) -> Iterator[None]:
+    """Inside, a field that is missing or of the wrong type is the file's fault."""
+    try:
+        yield
+    except KeyError as error:
+        raise FileError(f"{path} is not a valid {what}: it lacks {error}") from None
+    except (TypeError, ValueError, IndexError, AttributeError, ArithmeticError) as error:
+        raise FileError(f"{path} is not a valid {what}: {str(error)[:120]}") from None
+
+
+def too_deep(path: Path) -> FileError:
+    return FileError(f"{path} is nested deeper than the limit of {MAX_NESTING} levels")
+
+
+def read_json(path: Path) -> Any:
+    try:
+        data = json.loads(read_text(path))
+    except json.JSONDecodeError as error:
+        raise FileError(f"{path}, line {error.lineno}: this is not valid JSON ({error.msg})") from None
+    except RecursionError:
+        raise too_deep(path) from None
+    except ValueError:
+        raise FileError(f"{path} holds a number with too many digits") from None
+    level = [data] if isinstance(data, dict | list) else []
+    for _ in range(MAX_NESTING):
+        members = (node.values() if isinstance(node, dict) else node for node in level)
+        level = [member for group in members for member in group if type(member) in (dict, list)]
+    if level:
+        raise too_deep(path)
+    return data
+
+
+def objects_in(data: Any) -> Iterator[dict[str, Any]]:
+    """Every JSON object in `data`, at any depth."""
+    pending = [data]
+    while pending:
+        node = pending.pop()
+        if isinstance(node, dict):
+            yield node
+        pending += [item for item in (node.values() if isinstance(node, dict) else node) if type(item) in (dict, list)]
+
+
+def check_size(path: Path, width: int, height: int) -> None:
+    if min(width, height) < 0 or width * height > MAX_LAYER_CELLS:
+        raise FileError(f"{path} has a {width}x{height} map; the limit is {MAX_LAYER_CELLS:,} cells")
+
+
+def choose_layer(path: Path, names: Sequence[str], wanted: str | None) -> int:
+    """The index of a layer, given its name, its `group/name` or its number from 1. The default is the first."""
+    if wanted is None:
+        return 0
+    for same in (str, lambda name: name.rpartition("/")[2], str.casefold, lambda name: name.rpartition("/")[2].lower()):
+        found = [index for index, name in enumerate(names) if same(name) in (wanted, wanted.casefold())]
+        if len(found) == 1:
+            return found[0]
+        if found:
+            numbers = " or ".join(str(index + 1) for index in found)
+            raise FileError(f"{path} has several layers named {wanted!r}; give --layer the number {numbers}")
+    if wanted in map(str, range(1, len(names) + 1)):
+        return int(wanted) - 1
+    raise FileError(f"{path} has no layer {wanted!r}; choose from {', '.join(names[:24])}")

@@ -1,0 +1,1 @@
+"""LDtk's projects: the IntGrid layers of their levels."""

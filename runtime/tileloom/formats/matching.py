@@ -1,0 +1,114 @@
+"""Which tile of a tile set a file's value is: by name (property, then class), then by editor id or glyph."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from tileloom.errors import FileError
+from tileloom.formats.contents import HOLE, Draft, EditorFile, MapFile, Mark
+from tileloom.maps import UNDRAWN, Array, Grid
+from tileloom.maps.tileset import TileSet
+
+
+def has_own_numbers(tileset: TileSet) -> bool:
+    """Whether the editor ids alone tell all the tiles apart."""
+    ids = [number for tile in tileset.tiles for number in tile.editor_ids]
+    return all(tile.editor_ids for tile in tileset.tiles) and len(set(ids)) == len(ids)
+
+
+def numbers_of(tileset: TileSet) -> Array:
+    """The number that each tile has in CSV, JSON and .npy files."""
+    if has_own_numbers(tileset):
+        return np.array([tile.editor_ids[0] for tile in tileset.tiles])
+    return np.arange(len(tileset))
+
+
+def loosely(name: str) -> str:
+    """A name without its letter case and punctuation, which editors change."""
+    return re.sub(r"[\W_]+", "_", name.casefold())
+
+
+class Matcher:
+    def __init__(self, tileset: TileSet) -> None:
+        self.tileset = tileset
+        tiles = list(enumerate(tileset.tiles))[::-1]  # so that the first of two rivals wins
+        self.names = {loosely(tile.name): index for index, tile in tiles} | {tile.name: index for index, tile in tiles}
+        self.glyphs = {"?": UNDRAWN} | {tile.glyph: index for index, tile in tiles}
+        self.ids = {
+            ("" if number < 0 else tile.editor_tileset or tileset.editor_tileset, number, tile.editor_flips): index
+            for index, tile in tiles
+            for number in tile.editor_ids
+        }
+        self.numbers = {index: index for index, _ in tiles}
+        if has_own_numbers(tileset):
+            self.numbers = {number: index for (_, number, _), index in self.ids.items()}
+        self.numbers = {HOLE: UNDRAWN, -1: UNDRAWN} | self.numbers
+
+    def tile(self, mark: Mark) -> int | None:
+        if mark.kind == "glyph":
+            return self.glyphs.get(mark.glyph)
+        if mark.flips and (flipped := self._by_id(mark, mark.flips)) is not None:
+            return flipped
+        for name in mark.names:
+            if (named := self.names.get(name, self.names.get(loosely(name)))) is not None:
+                return named
+        if mark.kind == "number":
+            return self.numbers.get(mark.number or 0)
+        if (found := self._by_id(mark, "")) is not None:
+            return found
+        if (mark.kind, mark.number) == ("ldtk", 0):
+            return int(self.tileset.having("floor").argmax())
+        return UNDRAWN if (mark.kind, mark.number) == ("tiled", -1) else None
+
+    def _by_id(self, mark: Mark, flips: str) -> int | None:
+        number = mark.number or 0
+        return self.ids.get((mark.tileset, number, flips), self.ids.get(("", number, flips)))
+
+    def grids(self, file: MapFile, drafts: Sequence[Draft]) -> list[Grid]:
+        """All drafts are looked up at once, since a file may hold many thousands of small ones."""
+        if not drafts:
+            return []
+        flat = np.concatenate([draft.values.ravel() for draft in drafts])
+        values = np.unique(flat)
+        tiles = [self.tile(file.mark(value)) for value in values.tolist()]
+        if None in tiles:
+            strange = values[[tile is None for tile in tiles]]
+            draft = next(draft for draft in drafts if np.isin(draft.values, strange).any())
+            y, x = np.argwhere(np.isin(draft.values, strange))[0].tolist()
+            raise FileError(f"{file.place(draft, y, x)}: {self._complaint(file.mark(int(draft.values[y, x])))}")
+        cells, ends = np.array(tiles)[np.searchsorted(values, flat)], np.cumsum([d.values.size for d in drafts])
+        return [cells[end - d.values.size : end].reshape(d.values.shape) for d, end in zip(drafts, ends, strict=True)]
+
+    def redrawn_values(self, file: EditorFile, draft: Draft, grid: Grid) -> Array:
+        """`grid` in the file's values. A cell whose tile is unchanged keeps its very value, flags and all."""
+        if grid.shape != draft.values.shape:
+            raise FileError(f"the new map is not the size of the one in {file.path}, so it cannot take its place")
+        changed = grid != self.grids(file, [draft])[0]
+        best: dict[int | None, tuple[tuple[bool, bool, int], int]] = {}
+        used, counts = np.unique(draft.values, return_counts=True)
+        uses = dict(zip(used.tolist(), counts.tolist(), strict=True))
+        defined, flips = file.values(), {tile.editor_flips for tile in self.tileset.tiles} - {""}
+        for value in [*defined, *(file.flipped(value, how) for how in sorted(flips) for value in defined), *uses]:
+            mark = file.mark(value)
+            if (index := self.tile(mark)) is not None:
+                tile = self.tileset.tiles[index]
+                rank = mark.flips == tile.editor_flips, mark.number in tile.editor_ids[:1], uses.get(value, 0)
+                if index not in best or rank > best[index][0]:
+                    best[index] = rank, value
+        values = draft.values.copy()
+        for index in np.unique(grid[changed]).tolist():
+            if index not in best:
+                name = self.tileset.names[index]
+                raise FileError(f"{file.path} has no tile for {name!r}; give one that name (in Tiled, as its class)")
+            values[changed & (grid == index)] = best[index][1]
+        return values
+
+    def _complaint(self, mark: Mark) -> str:
+        if mark.kind == "glyph":
+            return f"no tile has the glyph {mark.glyph!r}; the glyphs are {''.join(list(self.glyphs)[:0:-1][:60])!r}"
+        if mark.kind == "number":
+            return f"no tile has the number {mark.number}; correct it, or add it to a tile's editor_ids"
+        what = f"tile {mark.number} of the tileset {mark.tileset!r}" if mark.tileset else f"the value {mark.number}"
+        how = "class or `tileloom` property" if mark.kind == "tiled" else "name"
+        return f"{what} is not in the tile set; give it the {how} of one of {', '.join(self.tileset.names[:12])}"

@@ -1,0 +1,78 @@
+"""Opening a file of maps in whichever format it has."""
+
+from pathlib import Path
+
+from tileloom.errors import FileError
+from tileloom.files import PathLike
+from tileloom.formats.contents import MapFile, NoMaps, read_json
+from tileloom.maps.tileset import TileSet
+
+TEXT = (".txt", ".xsb", ".sok")
+TABLES = (".csv", ".tsv")
+READABLE = (*TEXT, *TABLES, ".json", ".npy", ".tmx", ".tmj", ".ldtk")
+
+
+def holds_maps(path: Path) -> bool:
+    """Whether a file found in a folder is worth opening. LDtk's level files are read through their project."""
+    if path.suffix.lower() == ".js":
+        return path.parent.name == "floors" and (path.parent.parent / "maps.js").is_file()
+    return path.suffix.lower() in READABLE
+
+
+def open_maps(path: PathLike, tileset: TileSet | None = None, layer: str | None = None) -> MapFile:
+    """`FILE#NAME` or `FILE#NUMBER` picks one map of several. Only text needs the tile set, to tell rows from titles."""
+    whole, chosen = Path(path), None
+    if "#" in whole.name and not whole.exists():
+        name, _, chosen = whole.name.rpartition("#")
+        whole = whole.parent / name
+    if whole.is_dir():
+        raise FileError(f"{whole} is a folder; give one of the maps in it")
+    file = _open(whole, tileset, layer)
+    if not file.drafts:
+        raise NoMaps(f"{whole} holds no maps")
+    if chosen is not None:
+        named = [draft for draft in file.drafts if draft.name == chosen]
+        numbered = [draft for number, draft in enumerate(file.drafts, 1) if str(number) == chosen]
+        if not named + numbered:
+            raise FileError(f"{whole} has no map {chosen!r}; give a name, or a number from 1 to {len(file.drafts)}")
+        file.drafts = (named + numbered)[:1]
+    return file
+
+
+def _open(path: Path, tileset: TileSet | None, layer: str | None) -> MapFile:
+    """Each format is imported only when it is met, which keeps the command quick to start."""
+    suffix = path.suffix.lower()
+    if suffix in TABLES:
+        from tileloom.formats import csv_table
+
+        return csv_table.read(path)
+    if suffix == ".npy":
+        from tileloom.formats import npy
+
+        return npy.read(path)
+    if suffix == ".js":
+        from tileloom.formats import mota
+
+        return mota.read(path)
+    if suffix == ".ldtkl":
+        raise FileError(f"{path} is one level of an LDtk project; give PROJECT.ldtk#{path.stem} instead")
+    if suffix in (".png", ".onnx", ".tsx", ".tsj", ".xlsx"):
+        raise FileError(f"maps cannot be read from {path}; give one of {', '.join(READABLE)}")
+    if suffix not in (".json", ".tmx", ".tmj", ".ldtk"):
+        from tileloom.formats import text
+
+        return text.read(path, tileset)
+
+    data = None if suffix == ".tmx" else read_json(path)
+    keys = set(data) if isinstance(data, dict) else set()
+    if suffix in (".tmx", ".tmj") or {"layers", "tilewidth"} <= keys:
+        from tileloom.formats.tiled import maps
+
+        return maps.read(path, data, layer)
+    if suffix == ".ldtk" or {"defs", "levels"} <= keys:
+        from tileloom.formats.ldtk import project
+
+        return project.read(path, data, layer)
+    from tileloom.formats import json_grids
+
+    return json_grids.read(path, data)

@@ -1,0 +1,15 @@
+"""Keeping an editor's relative paths right when its file is saved in another folder."""
+
+import os
+from pathlib import Path
+
+
+def relocated(reference: str, origin: Path, target: Path) -> str:
+    """`reference`, which is relative to the file `origin`, as seen from the file `target`."""
+    old, new = (os.path.realpath(path.parent) for path in (origin, target))
+    if old == new or not reference or ":" in reference or os.path.isabs(reference):
+        return reference
+    try:
+        return Path(os.path.relpath(Path(old, reference), new)).as_posix()
+    except ValueError:  # another drive
+        return Path(old, reference).as_posix()
