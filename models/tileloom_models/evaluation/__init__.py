@@ -1,1 +1,1 @@
-"""How good a map generator is, for any tile set. Nothing here imports torch."""
+"""How good a map generator is, for any tile set: `tileloom_models.evaluation.run.evaluate`. It needs no torch."""

@@ -1,0 +1,102 @@
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tileloom.cli.options import device_option, model_option
+from tileloom.cli.request_options import request_options, to_request
+from tileloom.errors import FileError, RequestError
+
+if TYPE_CHECKING:
+    from tileloom.maps import Grid
+    from tileloom.maps.tileset import TileSet
+
+FOR_WORLD_MODELS = ("paths", "model", "outputs", "as_json", "device")
+
+
+@click.command("evaluate")
+@click.argument("paths", metavar="MAPS...", nargs=-1, required=True)
+@model_option()
+@click.option("--train", metavar="MAPS", multiple=True, help="A file or folder that the model was trained on.")
+@click.option("-n", type=int, help="How many maps to draw.  [default: 200, or fewer of large maps]")
+@click.option("--per-level", type=int, help="Maps for each level of each condition; 0 skips them.  [default: up to 24]")
+@click.option("--seed", type=int, default=0, show_default=True)
+@click.option(
+    "-o", "--output", "outputs", metavar="FILE", multiple=True, help="Also write .json, .txt or a .png sheet."
+)
+@click.option("--json", "as_json", is_flag=True, help="Print JSON instead of the table.")
+@request_options
+@device_option
+@click.option("--threads", type=int, help="How many cores to use. The default is all.")
+def command(
+    paths: tuple[str, ...],
+    model: str,
+    train: tuple[str, ...],
+    n: int | None,
+    per_level: int | None,
+    seed: int,
+    outputs: tuple[str, ...],
+    as_json: bool,
+    device: str,
+    threads: int | None,
+    **given: Any,
+) -> None:
+    """Score a model against real maps, best ones that it was not trained on; or a world model against episodes."""
+    import json
+
+    from tileloom.engine.model import Model
+    from tileloom.files import replacing, write_text
+
+    is_world = Model(model, device="cpu", threads=1).manifest["kind"] == "world"
+    suffixes = (".json", ".txt") if is_world else (".json", ".txt", ".png")
+    for output in outputs:
+        if Path(output).suffix.lower() not in suffixes:
+            raise FileError(f"cannot write this evaluation to {output}; end the name in one of {', '.join(suffixes)}")
+    import_module("sklearn")  # without the `train` extra, this is the import whose absence is explained
+    from tileloom_models.evaluation.table import aligned, to_table
+
+    figures: dict[str, Any]
+    if is_world:
+        from tileloom_models.world.evaluation import evaluate_world
+
+        _refuse_map_options(model)
+        figures = evaluate_world(model, paths, device)
+        table = aligned([(name.replace("_", " "), f"{value:,.6g}") for name, value in figures.items()])
+    else:
+        from tileloom.generate.generator import Generator
+        from tileloom_models.evaluation.contact_sheet import contact_sheet
+        from tileloom_models.evaluation.run import evaluate
+
+        options, generator = to_request(given), Generator.load(model, device, threads)
+        real = _load(paths, generator.tileset, options["layer"])
+        training = _load(train, generator.tileset, options["layer"]) if train else []
+        evaluation = evaluate(generator, real, training, n, seed, per_level, **options)
+        figures, table = {"model": model} | evaluation.to_dict(), to_table(evaluation)
+
+    texts = {".json": json.dumps(figures, indent=2), ".txt": table}
+    click.echo(texts[".json" if as_json else ".txt"])
+    for output in outputs:
+        if text := texts.get(Path(output).suffix.lower()):
+            write_text(output, text + "\n")
+        else:
+            with replacing(output) as scratch:
+                contact_sheet(evaluation).save(scratch, "PNG")
+
+
+def _load(paths: tuple[str, ...], tileset: "TileSet", layer: str | None) -> list["Grid"]:
+    from tileloom.datasets.loading import load_dataset
+
+    data = load_dataset(paths, tileset, layer)
+    if data.skipped:
+        more = f" (and {len(data.skipped) - 1} more)" * (len(data.skipped) > 1)
+        click.echo(f"skipped: {data.skipped[0]}{more}", err=True)
+    return data.grids
+
+
+def _refuse_map_options(model: str) -> None:
+    context = click.get_current_context()
+    for option in context.command.params:
+        source = context.get_parameter_source(option.name or "")
+        if option.name not in FOR_WORLD_MODELS and source is click.core.ParameterSource.COMMANDLINE:
+            raise RequestError(f"{option.opts[0]} is for map generators, and {model} is a world model; leave it out")
