@@ -1,0 +1,98 @@
+@tool
+extends EditorPlugin
+## Joins the dock and the rectangle tool to the model. One task runs at a time.
+
+const Canvas := preload("canvas.gd")
+const Dock := preload("dock.gd")
+const Model := preload("model.gd")
+const RectangleTool := preload("rectangle_tool.gd")
+
+var dock: Dock
+var model: Model
+var rectangle_tool: RectangleTool
+
+
+func _enter_tree() -> void:
+	model = Model.new()
+	add_child(model)
+	rectangle_tool = RectangleTool.new()
+	dock = Dock.new()
+	dock.model_chosen.connect(_use_model)
+	dock.draw_requested.connect(_draw_layer)
+	dock.cancel.pressed.connect(model.server.cancel)
+	dock.select.toggled.connect(rectangle_tool.set_active)
+	dock.visibility_changed.connect(_load_when_first_seen, CONNECT_DEFERRED)
+	rectangle_tool.selection_changed.connect(dock.show_selection)
+	add_control_to_dock(DOCK_SLOT_RIGHT_UL, dock)
+
+
+func _exit_tree() -> void:
+	remove_control_from_docks(dock)
+	for node: Node in [model, rectangle_tool, dock]:
+		node.free()
+
+
+func _handles(object: Object) -> bool:
+	return object is TileMapLayer
+
+
+func _edit(object: Object) -> void:
+	if is_instance_valid(rectangle_tool):
+		rectangle_tool.layer = object as TileMapLayer
+		update_overlays()
+
+
+func _forward_canvas_draw_over_viewport(overlay: Control) -> void:
+	if not rectangle_tool.get_parent():
+		overlay.add_child.call_deferred(rectangle_tool)
+	rectangle_tool.queue_redraw()
+
+
+func _load_when_first_seen() -> void:
+	if dock.is_visible_in_tree() and not dock.status.text:
+		_use_model(model.file, model.title)
+
+
+func _use_model(file: String, title: String) -> void:
+	if dock.busy:
+		return
+	model.choose(file, title)
+	if await _load_model():
+		dock.finish("Select a TileMapLayer, then a rectangle on it.")
+
+
+func _load_model() -> bool:
+	dock.begin("Loading the model...")
+	var problem: String = await model.open()
+	dock.show_model(model)
+	if problem:
+		dock.fail(problem)
+	return not problem
+
+
+func _draw_layer(fill: bool) -> void:
+	if dock.busy or not (model.is_open() or await _load_model()):
+		return
+	var params := dock.options.to_params()
+	if dock.options.problem:
+		return dock.fail(dock.options.problem)
+	if not is_instance_valid(rectangle_tool.layer):
+		return dock.fail("Select a TileMapLayer in the scene first.")
+	if not fill and not rectangle_tool.selection.has_area():
+		return dock.fail("Turn on Select and drag a rectangle first, or use Fill Layer.")
+	var region := Rect2i() if fill else rectangle_tool.selection
+	var canvas := Canvas.new(rectangle_tool.layer, region, model.description, params.counts)
+	if canvas.problem:
+		return dock.fail(canvas.problem)
+
+	dock.begin("Drawing...")
+	params.merge({"model": model.title, "source": canvas.source})
+	var reply: Dictionary = await model.server.request("generate", params)
+	if reply.has("error"):
+		return dock.fail(reply.error.message)
+	var map: Dictionary = reply.result.maps[0]
+	var changed := canvas.write(map.tiles, get_undo_redo())
+	if canvas.problem:
+		return dock.fail(canvas.problem)
+	var summary := "Seed %d changed %d %s." % [map.seed, changed, "cell" if changed == 1 else "cells"]
+	dock.finish("\n".join([summary] + map.notes))

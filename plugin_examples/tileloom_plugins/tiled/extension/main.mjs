@@ -1,0 +1,15 @@
+// Tiled loads the scripts of this folder in the order of their names, so check_version.js has already run.
+import { Controller } from "./lib/controller.mjs";
+
+export const controller = tileloomSupported ? new Controller(FileInfo.path(__filename)) : null;
+
+if (controller) {
+    const actions = [
+        ["TileloomDialog", "Draw with Tileloom...", "Ctrl+Alt+G", () => controller.open()],
+        ["TileloomAgain", "Draw Again", "Ctrl+Alt+R", () => controller.drawAgain()],
+    ];
+    for (const [id, text, shortcut, callback] of actions)
+        Object.assign(tiled.registerAction(id, callback), { text, shortcut });
+    if (tiled.menus.indexOf("Map") >= 0)  // the command line has no menus
+        tiled.extendMenu("Map", [{ separator: true }].concat(actions.map(([action]) => ({ action }))));
+}

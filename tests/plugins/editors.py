@@ -1,0 +1,155 @@
+"""The real Tiled and Godot, each with the plugin installed and a driver that takes the same commands."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from functools import partial
+from itertools import count
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tileloom.files import write_text
+from tileloom_plugins import godot, tiled
+from tileloom_plugins.godot import example as godot_example
+from tileloom_plugins.install import RECEIPT, install
+from tileloom_plugins.tiled import example as tiled_example
+
+DRIVERS = Path(__file__).with_name("drivers")
+PATIENCE = 240  # seconds
+
+
+def launcher(variable):
+    if not os.environ.get(variable):
+        pytest.skip(f"THE REAL EDITOR WAS NOT DRIVEN: set {variable}; see .ci/editors")
+    return os.environ[variable]
+
+
+def scratch_environment(home):
+    """A home of its own, where Tiled looks for neither news nor updates."""
+    write_text(home / "config/mapeditor.org/tiled.conf", "[Install]\nCheckForUpdates=false\nDisplayNews=false\n")
+    folders = {f"XDG_{name.upper()}_HOME": str(home / name) for name in ("config", "data", "cache", "state")}
+    folders["XDG_RUNTIME_DIR"] = str(home)
+    return os.environ | folders | {"HOME": str(home), "QT_QPA_PLATFORM": "offscreen", "LC_ALL": "C.UTF-8"}
+
+
+def wait_for(condition, what):
+    deadline = time.monotonic() + PATIENCE
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.005)
+    return value
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+class Editor:
+    """Any other method is a command for the driver."""
+
+    def __init__(self, folder, command, source, plugin):
+        # Every test runs through an interpreter whose path would break code that it was pasted into.
+        self.python = folder / """my "own" Python's é 世界 $HOME"""
+        self.python.symlink_to(sys.prefix)
+        self.python /= Path(sys.executable).relative_to(sys.prefix)
+        self.install = partial(install, source, plugin, str(self.python))
+        self.install()
+        self.receipt, self.mailbox, self.log = plugin / RECEIPT, folder / "mailbox", folder / "editor.log"
+        self.numbers = count()
+        environment = scratch_environment(folder) | {"TILELOOM_TEST_MAILBOX": str(self.mailbox)}
+        with self.log.open("w") as log:
+            self.process = psutil.Popen(command, env=environment, stdin=subprocess.DEVNULL, stdout=log, stderr=log)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        with suppress(psutil.NoSuchProcess):
+            for process in [*self.process.children(), self.process]:
+                process.kill()
+        self.process.wait()
+
+    def __getattr__(self, command):
+        return partial(self.ask, command)
+
+    def ask(self, *words):
+        request = self.mailbox / f"{next(self.numbers)}.request"
+        write_text(request, json.dumps(words))
+        reply = request.with_suffix(".reply")
+        wait_for(lambda: reply.exists() or self.has_broken(), words[0])
+        assert reply.exists() and "SCRIPT ERROR" not in self.log.read_text(), self.log.read_text()
+        answer = json.loads(reply.read_text())
+        assert "error" not in answer, answer["error"]
+        return answer.get("result")
+
+    def has_broken(self):
+        return self.process.poll() is not None or "SCRIPT ERROR" in self.log.read_text()
+
+    def start_on_a_new_map(self, text=None):
+        """Opens a copy of the example's map, which has a layer named Floor, and adds one named Other."""
+        path = self.example.with_stem(f"copy{len(list(self.example.parent.iterdir()))}")
+        path.write_text(text or self.example.read_text())
+        self.open(str(path))
+        return self.outcome()
+
+    def cells(self, layer="Floor"):
+        """{(x, y): (tile, flips)}"""
+        return {(x, y): (tile, flips) for x, y, tile, flips in self.ask("cells", layer)}
+
+    def outcome(self):
+        return wait_for(lambda: not (state := self.state())["busy"] and state, "the plugin")
+
+    def draw(self, button="redraw"):
+        self.press(button)
+        outcome = self.outcome()
+        assert not outcome["failed"], outcome["message"]
+        return outcome["message"]
+
+    def refusal(self, button="redraw"):
+        """The message that a button leads to, which must leave the map alone."""
+        before = self.cells()
+        self.press(button)
+        outcome = self.outcome()
+        assert outcome["failed"] and self.cells() == before
+        return outcome["message"]
+
+    def server(self):
+        (server,) = (child for child in self.process.children() if not has_ended(child) and "serve" in child.cmdline())
+        return server
+
+
+def start_tiled(folder):
+    command = [launcher("TILELOOM_TILED"), "--new-instance"]
+    example, extensions = tiled_example.write_example(folder / "project"), folder / "config/tiled/extensions"
+    write_text(extensions / "~driver/driver.mjs", (DRIVERS / "tiled.mjs").read_text())  # `~` loads it last
+    editor = Editor(folder, command, tiled.EXTENSION, extensions / "tileloom")
+    # Each copy of the map gets the tileset embedded, so that no test sees another's changes to it.
+    tileset = example.with_name("tower.tsx").read_text().partition("<tileset")[2]
+    example.write_text(example.read_text().replace('source="tower.tsx"/>', tileset))
+    editor.example = example
+    return editor
+
+
+def start_godot(folder):
+    project = folder / "project"
+    command = [launcher("TILELOOM_GODOT"), "--headless", "--editor", "--path", project, "res://tower.tscn"]
+    settings = godot_example.write_example(project)
+    settings.write_text(settings.read_text().replace('plugin.cfg"', 'plugin.cfg", "res://addons/driver/plugin.cfg"'))
+    config = (godot.ADDON / "plugin.cfg").read_text()
+    write_text(project / "addons/driver/plugin.cfg", config.replace("Tileloom", "Driver"))
+    shutil.copy(DRIVERS / "godot.gd", project / "addons/driver/plugin.gd")
+    editor = Editor(folder, command, godot.ADDON, godot.addon_folder(project))
+    editor.example = project / "tower.tscn"
+    return editor
+
+
+START = {"tiled": start_tiled, "godot": start_godot}

@@ -1,0 +1,239 @@
+"""What both editors' plugins promise, tried in the real editors against the real runtime."""
+
+import json
+import re
+
+import numpy as np
+import pytest
+
+from plugins.editors import START, has_ended, wait_for
+
+FLOOR, WALL, DOOR, RESOURCE, MONSTER, ENTRANCE = range(6)
+EMPTY = -1
+SELECTION = [3, 4, 6, 5]
+
+
+def cells_of(left, top, width, height):
+    return {(x, y) for x in range(left, left + width) for y in range(top, top + height)}
+
+
+def room():
+    """A walled room, with every combination of flips."""
+    tiles = np.pad(np.full((11, 11), FLOOR), 1, constant_values=WALL)
+    tiles[1, 1], tiles[11, 11] = ENTRANCE, MONSTER
+    return [[x, y, int(tile), (x + 3 * y) % 8] for (y, x), tile in np.ndenumerate(tiles)]
+
+
+def tally(cells, tile):
+    return sum(found == tile for found, _ in cells.values())
+
+
+@pytest.fixture(scope="module", params=START)
+def running(request, tmp_path_factory):
+    with START[request.param](tmp_path_factory.mktemp(request.param)) as editor:
+        yield editor
+
+
+@pytest.fixture
+def editor(running):
+    assert not running.start_on_a_new_map()["failed"]
+    running.paint("Floor", room())
+    yield running
+    running.install()
+
+
+def test_a_redraw_changes_only_the_selection_and_one_undo_restores_the_map(editor, tower):
+    editor.paint("Other", [[x, x, DOOR, x % 8] for x in range(13)])
+    before, other = editor.cells(), editor.cells("Other")
+    editor.select(SELECTION)
+    editor.set_count(0, "resource", "3")
+    editor.set_seed("9007199254740991")
+    assert editor.draw().startswith("Seed 9007199254740991 changed")
+
+    after = editor.cells()
+    source = [[before[x, y][0] for x in range(13)] for y in range(13)]
+    expected = tower.generate(seed=2**53 - 1, source=source, region=SELECTION, counts={"resource": 3})[0].tiles
+    assert [[after[x, y][0] for x in range(13)] for y in range(13)] == expected.tolist()
+    changed = {cell for cell in before if after[cell] != before[cell]}
+    assert len(changed) >= 3 and changed <= cells_of(*SELECTION)
+    assert all(after[cell][0] != before[cell][0] and after[cell][1] == 0 for cell in changed)
+    assert editor.cells("Other") == other
+
+    editor.undo()
+    assert editor.cells() == before
+    editor.redo()
+    assert editor.cells() == after
+
+
+def test_a_fill_ignores_the_selection_and_obeys_the_controls(editor, tower):
+    assert editor.controls() == {"conditions": list(tower.describe()["conditions"]), "tiles": len(tower.tileset)}
+    before = editor.cells()
+    editor.select(SELECTION)
+    editor.set_condition("symmetry", "left-right")
+    editor.set_count(0, "entrance", "2")
+    editor.set_count(1, "door", " 4 .. 6 ")
+    editor.set_count(2, "monster", "5..")
+    editor.draw("fill")
+    after = editor.cells()
+    assert after.keys() == before.keys() and all(after[x, y][0] == after[12 - x, y][0] for x, y in after)
+    assert tally(after, ENTRANCE) == 2 and 4 <= tally(after, DOOR) <= 6 and tally(after, MONSTER) >= 5
+    editor.undo()
+    assert editor.cells() == before
+
+
+def test_a_selection_on_an_empty_layer_becomes_a_whole_map(editor):
+    editor.paint("Floor", [[x, y, EMPTY, 0] for x, y, _, _ in room()])
+    editor.select([2, 1, 9, 8])
+    editor.set_count(0, "entrance", "2")
+    editor.draw()
+    assert editor.cells().keys() == cells_of(2, 1, 9, 8) and tally(editor.cells(), ENTRANCE) == 2
+    editor.undo()
+    assert editor.cells() == {}
+
+
+def test_a_layer_can_say_what_its_empty_cells_are(editor):
+    editor.name_empty("floor")
+    editor.name_tile(FLOOR, "")
+    editor.paint("Floor", [[x, y, EMPTY, 0] for x, y, tile, _ in room() if tile == FLOOR])
+    editor.set_count(0, "floor", "50")
+    editor.draw("fill")
+    assert len(editor.cells()) == 169 - 50
+
+
+def test_a_tile_with_a_count_of_0_needs_no_mapping(editor):
+    editor.name_tile(DOOR, "")
+    assert 'stands for "door"' in editor.refusal("fill")
+    editor.set_count(0, "door", "0")
+    editor.draw("fill")
+    assert tally(editor.cells(), DOOR) == 0
+
+
+def test_an_unmapped_tile_is_named_with_its_place(editor):
+    editor.name_tile(MONSTER, "ogre")
+    editor.select(SELECTION)
+    assert re.search("at 11,11, is not mapped.*floor, wall, door", editor.refusal())
+
+
+def test_bad_and_impossible_requests_say_why(editor):
+    assert "rectangle first" in (message := editor.refusal()) or "Select the cells" in message
+    editor.select(SELECTION)
+    editor.set_count(0, "door", "100")
+    assert "door" in editor.refusal()
+    editor.set_count(0, "door", "<b>few</b>")
+    assert 'must look like 2, 4..6, 3.. or ..5, not "<b>few</b>"' in editor.refusal()
+    editor.set_count(0, "door", "1")
+    editor.set_count(1, "door", "2")
+    assert "two counts" in editor.refusal()
+    editor.set_count(1, "door", "")
+    for seed in "-1", "1.5", "9007199254740992":
+        editor.set_seed(seed)
+        assert "The seed must be" in editor.refusal()
+    editor.set_seed("")
+    editor.lock()
+    assert "locked" in editor.refusal()
+
+
+def test_a_dead_server_is_reported_and_then_replaced(editor):
+    server = editor.server()
+    server.kill()
+    wait_for(lambda: has_ended(server), "the server to end")
+    assert "server stopped" in editor.refusal("fill")
+    editor.draw("fill")
+
+
+def test_a_missing_runtime_says_how_to_get_one(editor, tmp_path):
+    bare = tmp_path / "python"
+    bare.write_text(f'#!/bin/sh\nexec "{editor.python.resolve()}" -I -S "$@"\n')
+    bare.chmod(0o755)
+    for python, cause in (tmp_path / "gone", "is missing"), (bare, "No module named tileloom"), ("", "not set up"):
+        editor.receipt.write_text(json.dumps({"python": str(python)}))
+        for button in "reload", "fill":
+            assert re.search(f"{cause}.*tileloom plugin install", editor.refusal(button))
+    editor.install()
+    editor.draw("fill")
+
+
+def test_the_editor_works_on_while_the_server_hangs(editor):
+    before, server = editor.cells(), editor.server()
+    server.suspend()
+    editor.press("fill")
+    assert editor.cells() == before and editor.state()["busy"]
+    editor.press("cancel")
+    assert editor.outcome()["message"] == "Cancelled." and editor.cells() == before and has_ended(server)
+    editor.draw("fill")
+
+
+def test_an_edit_made_while_drawing_is_not_overwritten(editor):
+    editor.server().suspend()
+    editor.press("fill")
+    editor.paint("Floor", [[5, 5, DOOR, 0]])
+    edited = editor.cells()
+    editor.server().resume()
+    assert "The layer changed" in editor.outcome()["message"] and editor.cells() == edited
+
+
+@pytest.fixture(scope="session")
+def own_model(tmp_path_factory):
+    """Trained for a few steps on Tiled maps whose tiles have no names, and whose ids are not the model's."""
+    pytest.importorskip("torch")
+    from click.testing import CliRunner
+
+    from tileloom.cli import tileloom
+
+    folder, rng = tmp_path_factory.mktemp("own model é"), np.random.default_rng(0)
+    for number in range(8):
+        gids = rng.choice([0, 1 + RESOURCE, 1 + ENTRANCE], 81, p=[0.2, 0.5, 0.3])
+        (folder / f"{number}.tmx").write_text(
+            '<map orientation="orthogonal" width="9" height="9" tilewidth="16" tileheight="16">'
+            '<tileset firstgid="1" name="tower" tilewidth="16" tileheight="16" tilecount="6" columns="6"/>'
+            f'<layer name="Floor" width="9" height="9"><data encoding="csv">{",".join(map(str, gids))}</data></layer>'
+            "</map>"
+        )
+    run, model = folder / "run", folder / "my model.onnx"
+    for words in ["train", *folder.glob("*.tmx"), "-o", run, "--steps", 3, "--batch", 2], ["export", run, "-o", model]:
+        result = CliRunner().invoke(tileloom, list(map(str, words)), catch_exceptions=False)
+        assert result.exit_code == 0, result.output
+    return model
+
+
+def test_a_model_trained_on_the_tileset_needs_no_set_up(editor, own_model, tmp_path):
+    from tileloom import Generator
+
+    names = {tile.editor_ids[0]: tile.name for tile in Generator.load(own_model, "cpu").tileset.tiles}
+    for tile in range(6):
+        editor.name_tile(tile, "")
+    editor.paint("Floor", [[x, y, RESOURCE, flips] for x, y, _, flips in room()])
+    before = editor.cells()
+    editor.select(SELECTION)
+    try:
+        editor.use_model(str(tmp_path / "né pas là.onnx"))
+        assert "né pas là.onnx" in editor.outcome()["message"]
+        editor.use_model(str(own_model))
+        assert not editor.outcome()["failed"] and editor.controls()["tiles"] == 3
+        editor.set_count(0, names[ENTRANCE], "4")
+        editor.draw()
+        after = editor.cells()
+        assert tally(after, ENTRANCE) == 4 and {tile for tile, _ in after.values()} == {RESOURCE, ENTRANCE}
+        assert all(after[cell] == before[cell] for cell in before.keys() - cells_of(*SELECTION))
+        editor.set_count(0, names[EMPTY], "5")
+        editor.draw()
+        assert len(editor.cells()) == 169 - 5
+    finally:
+        editor.use_model("")
+        editor.outcome()
+
+
+@pytest.mark.parametrize("name", START)
+@pytest.mark.parametrize("ending", ["quit", "crash"])
+def test_the_server_ends_with_the_editor(name, ending, tmp_path):
+    with START[name](tmp_path) as editor:
+        editor.start_on_a_new_map()
+        server = editor.server()
+        if ending == "quit":
+            server.suspend()  # even one that hangs in the middle of a request
+            editor.press("fill")
+            editor.quit()
+            assert editor.process.wait(120) == 0
+        else:
+            editor.process.kill()
+        wait_for(lambda: has_ended(server), "the server to end")
