@@ -1,20 +1,18 @@
 """The models that a server offers. Clients choose among them by name, and can name nothing else."""
 
-import base64
-import io
 from collections.abc import Sequence
 from pathlib import Path
 from threading import Lock
-
-import numpy as np
+from typing import cast
 
 from tileloom.engine.manifest import bundled_names, find_model
 from tileloom.engine.model import Model
 from tileloom.errors import ModelError, RequestError, unknown
 from tileloom.generate.generator import Generator
-from tileloom.maps.sprites import tile_art
 from tileloom.maps.tileset import TileSet
-from tileloom.serve.messages import Art, Description, Kind, Models, Served
+from tileloom.play.world import WorldModel
+from tileloom.serve.documents import art_of
+from tileloom.serve.messages import Description, Kind, Models, Served
 
 FIRST = "tower"
 
@@ -25,7 +23,7 @@ class Catalogue:
         self._device, self._lock = device, Lock()
         self._paths: dict[str, Path] = {}
         self._kinds: dict[str, Kind] = {}
-        self._loaded: dict[str, Generator] = {}
+        self._loaded: dict[str, Generator | WorldModel] = {}
         for model in models or sorted(bundled_names(), key=lambda name: name != FIRST):
             path = find_model(model)
             if self._paths.setdefault(path.stem, path) != path:
@@ -37,15 +35,24 @@ class Catalogue:
         return Models([Served(name, self._kind(name)) for name in self._paths])
 
     def generator(self, name: str | None) -> Generator:
-        return self._load(self._choose(name, "generator"))
+        return cast(Generator, self._load(self._choose(name, "generator")))
+
+    def world(self, name: str | None) -> WorldModel:
+        return cast(WorldModel, self._load(self._choose(name, "world")))
+
+    def tileset(self, name: str | None) -> TileSet:
+        if tileset := self._load(self._choose(name)).tileset:
+            return tileset
+        raise RequestError(f"{name} plays pixel frames and has no tiles; choose another model")
 
     def describe(self, name: str | None) -> Description:
-        name = self._choose(name, "generator" if name is None else None)
+        name = self._choose(name)
         model = self._load(name)
-        return Description(name, self._kind(name), model.describe(), model.tileset and _art(model.tileset))
+        return Description(name, self._kind(name), model.describe(), art_of(model.tileset) if model.tileset else None)
 
-    def _choose(self, name: str | None, kind: Kind | None) -> str:
+    def _choose(self, name: str | None, kind: Kind | None = None) -> str:
         if name is None:
+            kind = kind or "generator"
             name = next((name for name in self._paths if self._kind(name) == kind), None)
             if name is None:
                 raise RequestError(f"no {kind} model is served; start the server with one in --model")
@@ -60,16 +67,10 @@ class Catalogue:
             self._kinds[name] = Model(self._paths[name], device="cpu", threads=1).manifest["kind"]
         return self._kinds[name]
 
-    def _load(self, name: str) -> Generator:
-        with self._lock:
-            if name not in self._loaded:
-                self._loaded[name] = Generator.load(self._paths[name], self._device)
-            return self._loaded[name]
-
-
-def _art(tileset: TileSet) -> Art:
-    from PIL import Image
-
-    strip, file = np.concatenate(list(tile_art(tileset)), axis=1), io.BytesIO()
-    Image.fromarray(strip).save(file, "png")
-    return Art(base64.b64encode(file.getvalue()).decode(), len(strip))
+    def _load(self, name: str) -> Generator | WorldModel:
+        if name not in self._loaded:
+            with self._lock:
+                if name not in self._loaded:
+                    load = WorldModel.load if self._kind(name) == "world" else Generator.load
+                    self._loaded[name] = load(self._paths[name], self._device)
+        return self._loaded[name]

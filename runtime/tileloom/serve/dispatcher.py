@@ -6,14 +6,31 @@ from threading import Lock
 from typing import Any
 
 from tileloom import __version__
-from tileloom.serve import generating, wire
+from tileloom.serve import documents, generating, wire
 from tileloom.serve.catalogue import Catalogue
 from tileloom.serve.generating import Call
-from tileloom.serve.messages import METHODS, VERSION, CancelParams, Cancelled, Event, Hello, Id, Reply, Success
+from tileloom.serve.messages import (
+    MAX_CELLS,
+    METHODS,
+    VERSION,
+    Cancelled,
+    CancelParams,
+    Event,
+    Hello,
+    Id,
+    Reply,
+    Success,
+)
+from tileloom.serve.playing import MAX_SESSIONS, Sessions
 
 WORKERS = 8
 MAX_PENDING = 128
-LIMITS = {"request_bytes": wire.MAX_BYTES, "reply_cells": generating.MAX_CELLS, "pending_requests": MAX_PENDING}
+LIMITS = {
+    "request_bytes": wire.MAX_BYTES,
+    "reply_cells": MAX_CELLS,
+    "pending_requests": MAX_PENDING,
+    "play_sessions": MAX_SESSIONS,
+}
 
 
 class Dispatcher:
@@ -21,10 +38,16 @@ class Dispatcher:
         self._pool = ThreadPoolExecutor(WORKERS, "tileloom")
         self._pending: set[Call] = set()
         self._lock = Lock()
+        sessions = Sessions()
         self._handlers: dict[str, Callable[[Any, Call], object]] = {
             "models": lambda params, call: catalogue.models(),
             "describe": lambda params, call: catalogue.describe(params.model),
             "generate": lambda params, call: generating.generate(catalogue.generator(params.model), params, call),
+            "read": lambda params, call: documents.read(catalogue.tileset(params.model), params),
+            "write": lambda params, call: documents.write(catalogue.tileset(params.model), params),
+            "play_start": lambda params, call: sessions.start(catalogue.world(params.model), params),
+            "play_step": lambda params, call: sessions.step(params),
+            "play_stop": lambda params, call: sessions.stop(params),
         }
 
     def submit(self, data: bytes, emit: Callable[[Event], None]) -> tuple[Call, Future[Reply]]:

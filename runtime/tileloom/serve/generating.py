@@ -9,10 +9,20 @@ from msgspec.structs import asdict
 
 from tileloom.generate.generator import Generator
 from tileloom.maps import Grid
-from tileloom.serve.messages import Drawn, Event, Generated, GenerateParams, Id, MapEvent, Step, StepEvent, TilesIn
+from tileloom.serve.messages import (
+    MAX_CELLS,
+    Drawn,
+    Event,
+    Generated,
+    GenerateParams,
+    Id,
+    MapEvent,
+    Step,
+    StepEvent,
+    TilesIn,
+)
 from tileloom.serve.wire import ProtocolError
 
-MAX_CELLS = 2**20  # in the maps of one reply
 PROTOCOL_ONLY = ("model", "stream", "watch")
 
 

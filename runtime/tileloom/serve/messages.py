@@ -4,18 +4,23 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
+from tileloom.maps.tileset import MAX_TILES
+
 VERSION = 1
 
 Id = Annotated[int, Meta(ge=-(2**53), le=2**53)] | Annotated[str, Meta(max_length=128)] | None
 Name = Annotated[str, Meta(max_length=256)]
+Names = Annotated[list[Name], Meta(max_length=MAX_TILES)]
 Rows = Annotated[list[list[int]], Meta(description="Rows of tile ids, from the top; -1 is a cell to draw.")]
 Area = Annotated[
     list[int | list[int | bool]], Meta(description="[x, y, width, height], or a mask: rows of 0 and 1, or of booleans.")
 ]
+Frame = Annotated[list[list[int | list[int]]], Meta(description="Rows of tile ids, or of [red, green, blue] pixels.")]
 Count = int | tuple[int | None, int | None]
 Kind = Literal["generator", "world"]
 ErrorKind = Literal["protocol", "limit", "busy", "request", "rule", "model", "cancelled", "internal"]
 MAX_AREAS = 64
+MAX_CELLS = 2**20  # in the maps of one reply
 
 
 class Params(Struct, forbid_unknown_fields=True, kw_only=True):
@@ -25,7 +30,7 @@ class Params(Struct, forbid_unknown_fields=True, kw_only=True):
 class TilesIn(Params):
     """Tile names, or the groups `walkable` and `solid`, and where they are meant; without an area, everywhere."""
 
-    tiles: list[Name]
+    tiles: Names
     area: Area | None = None
 
 
@@ -50,7 +55,7 @@ class GenerateParams(ModelParams):
     like: Rows | None = None
     source: Rows | None = None
     region: Area | None = None
-    keep: list[Name] | None = None
+    keep: Names | None = None
     vary: float | None = None
     counts: dict[Name, Count] | None = None
     allow: Annotated[list[Name | TilesIn], Meta(max_length=MAX_AREAS)] | None = None
@@ -69,6 +74,36 @@ class CancelParams(Params):
     """The id of the request to stop."""
 
     id: Id
+
+
+class ReadParams(ModelParams, kw_only=True):
+    """The contents of a text file of maps. `name` is only what errors call it."""
+
+    text: str
+    name: Name = "the text"
+
+
+class WriteParams(ModelParams, kw_only=True):
+    maps: Annotated[list[Rows], Meta(min_length=1)]
+    format: Literal["txt", "png"] = "txt"
+
+
+class StartParams(ModelParams, kw_only=True):
+    """The arguments of `WorldModel.reset`."""
+
+    frame: Frame
+    seed: int | None = None
+    temperature: float = 0.0
+
+
+class SessionParams(Params):
+    session: Name
+
+
+class MoveParams(SessionParams):
+    """An action's name or index, or a vector if the model's actions are continuous."""
+
+    action: Name | int | list[float]
 
 
 class Hello(Struct):
@@ -122,6 +157,25 @@ class Cancelled(Struct):
     cancelled: bool
 
 
+class Read(Struct):
+    maps: list[Rows]
+
+
+class Written(Struct):
+    """The text, or the PNG in base64."""
+
+    content: str
+
+
+class Played(Struct):
+    session: str
+    frame: Frame
+
+
+class Stopped(Struct):
+    stopped: bool
+
+
 class Step(Struct):
     number: int
     tiles: Rows
@@ -161,4 +215,9 @@ METHODS: dict[str, tuple[type[Params], type[Struct]]] = {
     "describe": (ModelParams, Description),
     "generate": (GenerateParams, Generated),
     "cancel": (CancelParams, Cancelled),
+    "read": (ReadParams, Read),
+    "write": (WriteParams, Written),
+    "play_start": (StartParams, Played),
+    "play_step": (MoveParams, Played),
+    "play_stop": (SessionParams, Stopped),
 }

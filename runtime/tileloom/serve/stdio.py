@@ -2,7 +2,8 @@
 
 import os
 import sys
-from threading import Lock, Thread
+from concurrent.futures import ThreadPoolExecutor
+from threading import Lock, Thread, current_thread
 from typing import BinaryIO
 
 from tileloom.serve import wire
@@ -14,9 +15,12 @@ GRACE = 2.0  # seconds for running requests once stdin has closed, so that `echo
 
 def serve_stdio(dispatcher: Dispatcher, output: BinaryIO) -> None:
     """Returns when stdin closes, even if a request is still running."""
-    lock = Lock()
+    lock, reader, outbox = Lock(), current_thread(), ThreadPoolExecutor(1)
 
     def send(message: Reply | Event) -> None:
+        if current_thread() is reader:  # it must see stdin close, even if the client has stopped reading
+            outbox.submit(send, message)
+            return
         line = wire.to_line(message)
         with lock:
             try:
@@ -24,6 +28,10 @@ def serve_stdio(dispatcher: Dispatcher, output: BinaryIO) -> None:
                 output.flush()
             except OSError:  # the client has gone
                 os._exit(0)
+
+    def finish() -> None:
+        dispatcher.finish()
+        outbox.shutdown()
 
     while line := sys.stdin.buffer.readline(wire.MAX_BYTES + 1):
         if len(line.removesuffix(b"\n")) > wire.MAX_BYTES:
@@ -33,6 +41,6 @@ def serve_stdio(dispatcher: Dispatcher, output: BinaryIO) -> None:
         elif line.strip():
             _, reply = dispatcher.submit(line, send)
             reply.add_done_callback(lambda done: send(done.result()))
-    finishing = Thread(target=dispatcher.finish, daemon=True)
+    finishing = Thread(target=finish, daemon=True)
     finishing.start()
     finishing.join(GRACE)

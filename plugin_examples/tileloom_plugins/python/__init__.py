@@ -1,0 +1,1 @@
+"""A client for the protocol, and a small game that uses it."""

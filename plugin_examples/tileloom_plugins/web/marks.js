@@ -1,0 +1,75 @@
+// What the stage draws over the tiles. A sheet is {context, level, side, box}; only the cells in the box are visible.
+
+import { EMPTY } from "./level.js";
+
+const PADLOCK = new Path2D("M1 5h1V3a3 3 0 0 1 6 0v2h1v6H1zM3.5 5h3V3a1.5 1.5 0 0 0-3 0z");
+const SMALLEST_PADLOCK = 20; // pixels a cell
+
+export function markLocks(sheet) {
+  const { context, level, side } = sheet;
+  const locked = (cell) => level.locked[cell];
+  shade(sheet, locked, side < SMALLEST_PADLOCK ? "#5fd0f355" : "#5fd0f31c");
+  outline(sheet, locked, "#5fd0f3", 1);
+  if (side < SMALLEST_PADLOCK) return;
+  Object.assign(context, { fillStyle: "#d8f5ff", strokeStyle: "#0f1019", lineWidth: 2.5 });
+  eachCell(sheet, (cell, x, y) => {
+    if (!locked(cell)) return;
+    context.save();
+    context.transform(side / 44, 0, 0, side / 44, (x + 0.72) * side, (y + 0.07) * side);
+    context.stroke(PADLOCK);
+    context.fill(PADLOCK, "evenodd");
+    context.restore();
+  });
+}
+
+export function markSelection(sheet, selection) {
+  const selected = (cell) => selection[cell];
+  shade(sheet, (cell) => !selected(cell), "#0f101940");
+  outline(sheet, selected, "#0f1019", 5);
+  outline(sheet, selected, "#ffc35c", 2);
+}
+
+export function markRevealed(sheet, previous) {
+  shade(sheet, (cell) => previous.tiles[cell] === EMPTY && sheet.level.tiles[cell] !== EMPTY, "#ffe6b866");
+}
+
+export function markCursor({ context, side }, { x, y }) {
+  Object.assign(context, { strokeStyle: "#ffffffc0", lineWidth: 1.5 * devicePixelRatio });
+  context.strokeRect(x * side, y * side, side, side);
+}
+
+function eachCell({ level, box }, visit) {
+  for (let y = box.top; y < box.bottom; y++)
+    for (let x = box.left; x < box.right; x++) visit(y * level.width + x, x, y);
+}
+
+function shade(sheet, test, colour) {
+  const { context, side, box } = sheet;
+  let run = 0;
+  context.fillStyle = colour;
+  eachCell(sheet, (cell, x, y) => {
+    if (!test(cell)) return;
+    run++;
+    if (x + 1 < box.right && test(cell + 1)) return;
+    context.fillRect((x + 1 - run) * side, y * side, run * side, side);
+    run = 0;
+  });
+}
+
+function outline(sheet, test, colour, thickness) {
+  const { context, level, side } = sheet;
+  const edge = (x, y, across, down) => {
+    context.moveTo(x * side, y * side);
+    context.lineTo((x + across) * side, (y + down) * side);
+  };
+  context.beginPath();
+  eachCell(sheet, (cell, x, y) => {
+    if (!test(cell)) return;
+    if (!test(cell - level.width)) edge(x, y, 1, 0);
+    if (!test(cell + level.width)) edge(x, y + 1, 1, 0);
+    if (x === 0 || !test(cell - 1)) edge(x, y, 0, 1);
+    if (x === level.width - 1 || !test(cell + 1)) edge(x + 1, y, 0, 1);
+  });
+  Object.assign(context, { strokeStyle: colour, lineWidth: thickness * devicePixelRatio, lineCap: "square" });
+  context.stroke();
+}

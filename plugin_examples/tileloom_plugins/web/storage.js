@@ -1,0 +1,29 @@
+// The browser keeps each model's level, so that a reload loses nothing.
+
+import { fromRows, toRows } from "./level.js";
+
+const DELAY_MS = 300;
+const keyOf = ({ name, tiles }) => `tileloom:${JSON.stringify([name, ...tiles.map((tile) => tile.name)])}`;
+
+export function recall(model) {
+  const saved = JSON.parse(localStorage.getItem(keyOf(model)));
+  return saved && { ...fromRows(saved.tiles), locked: Uint8Array.from(saved.locked.flat()), whole: saved.whole };
+}
+
+export function connectStorage(editor) {
+  const unsaved = new Map();
+  let timer = 0;
+  const save = () => {
+    for (const [key, level] of unsaved) {
+      unsaved.delete(key);
+      const saved = { tiles: toRows(level), locked: toRows(level, level.locked), whole: level.whole };
+      localStorage.setItem(key, JSON.stringify(saved));
+    }
+  };
+  editor.on("level", () => {
+    unsaved.set(keyOf(editor.model), editor.level);
+    clearTimeout(timer);
+    timer = setTimeout(save, DELAY_MS);
+  });
+  addEventListener("pagehide", save);
+}
