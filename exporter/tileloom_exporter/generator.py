@@ -9,7 +9,7 @@ from tileloom.engine.manifest import Manifest
 from tileloom.errors import ModelError, unknown
 from tileloom.files import PathLike
 from tileloom.generate.profile import Profile
-from tileloom_exporter.graphs import Inputs, compare, trace, write_model
+from tileloom_exporter.graphs import HALF_TOLERANCE, Inputs, compare, to_half, trace, write_model
 from tileloom_models.checkpoints import Checkpoint
 from tileloom_models.maskgit.eager import restore
 
@@ -51,6 +51,9 @@ def export_generator(
         _check_contract(module, example, profile)
         graph = trace(module, example, {name: {0: "batch"} for name in names} | {"tokens": grid_axes}, ["logits"])
         difference = compare(graph, module, cases)
+        if half:
+            graph = to_half(graph)
+            difference = compare(graph, module, cases, HALF_TOLERANCE)
     finally:
         module.train(was_training)
 

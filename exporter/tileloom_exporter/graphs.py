@@ -16,10 +16,9 @@ from tileloom.engine.devices import open_session
 from tileloom.engine.manifest import Manifest, part_path, to_metadata
 from tileloom.errors import FileError, ModelError
 from tileloom.files import PathLike, replacing
-from tileloom_exporter.fusion import fuse
 
 OPSET, IR_VERSION = 20, 10
-TOLERANCE = 1e-4
+TOLERANCE, HALF_TOLERANCE = 1e-4, 0.1
 Inputs = dict[str, Tensor]
 
 
@@ -48,10 +47,21 @@ def trace(
         cause = str(error.__cause__ or error).strip().splitlines()[0]
         raise ModelError(f"PyTorch cannot export this module: {cause}") from error
     assert program is not None
-    graph = fuse(program.model)
+    graph = program.model_proto
     graph.ir_version = IR_VERSION
     _strip(graph)
     return graph
+
+
+def to_half(graph: onnx.ModelProto) -> onnx.ModelProto:
+    """The graph with 16-bit weights and arithmetic. Its inputs and outputs keep their types."""
+    from onnxruntime.transformers.float16 import convert_float_to_float16
+    from onnxruntime.transformers.onnx_model import OnnxModel
+
+    model = OnnxModel(convert_float_to_float16(graph, keep_io_types=True))
+    model.topological_sort(is_deterministic=True)
+    _strip(model.model)
+    return model.model
 
 
 @torch.no_grad()

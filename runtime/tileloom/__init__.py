@@ -9,15 +9,17 @@ if TYPE_CHECKING:
     from tileloom.generate.generator import Generator
     from tileloom.generate.result import Map
     from tileloom.maps.tileset import Tile, TileSet
+    from tileloom.play.world import WorldModel
 
 __version__ = "0.1.0"
-__all__ = ["Generator", "Map", "Tile", "TileSet", "TileloomError"]
+__all__ = ["Generator", "Map", "Tile", "TileSet", "TileloomError", "WorldModel"]
 
 _HOMES = {
     "Generator": "generate.generator",
     "Map": "generate.result",
     "Tile": "maps.tileset",
     "TileSet": "maps.tileset",
+    "WorldModel": "play.world",
 }
 
 

@@ -18,9 +18,13 @@ if TYPE_CHECKING:
 @click.option("--start", type=int, default=0, help="The number of the first map, to split a job across machines.")
 @click.option("-o", "--output", metavar="FILE", help="The extension picks the format.")
 @click.option("--report", metavar="FILE", help="Write each map's seed and measurements as JSON lines.")
+@click.option("--watch", is_flag=True, help="Show each step of the drawing, on standard error.")
 @request_options
+@click.option("--accept", metavar="COMMAND", help="Your own test: it reads a map as text, and exits with 0 to keep it.")
+@click.option("--tries", type=int, help="How many maps --accept may turn down for each one kept.  [default: 50]")
 @device_option
 @click.option("--threads", type=int, help="How many cores to use. The default is all.")
+@click.option("--cuda-graphs", is_flag=True, help="Replay CUDA graphs. Not yet tried on a real GPU.")
 def command(
     model: str,
     n: int,
@@ -28,15 +32,27 @@ def command(
     start: int,
     output: str | None,
     report: str | None,
+    watch: bool,
+    accept: str | None,
+    tries: int | None,
     device: str,
     threads: int | None,
+    cuda_graphs: bool,
     **given: Any,
 ) -> None:
     """Draw new maps, or redraw part of one."""
     from tileloom.generate.generator import Generator
 
     options = to_request(given)
-    generator = Generator.load(model, device, threads)
+    generator = Generator.load(model, device, threads, cuda_graphs)
+    if accept:
+        from tileloom.cli.accept import by_command
+
+        options |= {"accept": by_command(accept), "tries": tries}
+    if watch:
+        from tileloom.cli.terminal import watcher
+
+        options["on_step"] = watcher(generator.tileset, start)
     maps = _noted(generator.stream(n, seed, start=start, **options), show_seed=seed is None and start == 0)
     if report:
         maps = _reported(maps, report)

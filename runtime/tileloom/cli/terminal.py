@@ -1,7 +1,12 @@
 """Maps in a terminal, in colour."""
 
+import sys
+import time
+from collections.abc import Callable
+
 import click
 
+from tileloom.formats.text import to_text
 from tileloom.maps import Grid
 from tileloom.maps.tileset import Tile, TileSet
 
@@ -11,6 +16,22 @@ def to_ansi(grid: Grid, tileset: TileSet) -> str:
     ground = next((tile.rgb for tile in tileset.tiles if tile.sprite == "floor"), None)
     cells = [*(_cell(tile, ground) for tile in tileset.tiles), "  "]
     return "".join("".join(cells[tile] for tile in row) + "\n" for row in grid.tolist())
+
+
+def watcher(tileset: TileSet, number: int) -> Callable[[int, Grid], None]:
+    """Shows the steps of one map on stderr: as an animation in a terminal, and else as text, one after another."""
+
+    def show(drawing: int, grid: Grid) -> None:
+        if drawing != number:
+            return
+        if not sys.stderr.isatty():
+            click.echo(to_text(grid, tileset), err=True)
+            return
+        click.echo(to_ansi(grid, tileset), err=True, nl=False)
+        time.sleep(0.08)
+        click.echo(f"\x1b[{len(grid)}A\x1b[J", err=True, nl=False)
+
+    return show
 
 
 def _cell(tile: Tile, ground: tuple[int, int, int] | None) -> str:

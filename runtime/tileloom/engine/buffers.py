@@ -2,7 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Mapping
-from threading import Lock
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import onnxruntime
@@ -10,7 +10,7 @@ import onnxruntime
 from tileloom.engine.devices import open_cuda_session
 from tileloom.maps import Array
 
-MAX_SHAPES = 8
+MAX_SHAPES = 12
 
 
 class Binding:
@@ -38,18 +38,19 @@ class DeviceBuffers:
     def __init__(self, session: onnxruntime.InferenceSession, graph: bytes, graphs: bool) -> None:
         self.session, self.graph, self.graphs = session, graph, graphs
         self.bindings: OrderedDict[tuple[tuple[int, ...], ...], Binding] = OrderedDict()
-        self.lock = Lock()
+        self.thread = ThreadPoolExecutor(1)  # buffers serve one pass at a time, and a CUDA graph one thread
 
     def run(self, feeds: Mapping[str, Array]) -> list[Array]:
-        feeds = {name: np.ascontiguousarray(array) for name, array in feeds.items()}
+        return self.thread.submit(self._run, {name: np.ascontiguousarray(a) for name, a in feeds.items()}).result()
+
+    def _run(self, feeds: Mapping[str, Array]) -> list[Array]:
         shapes = tuple(array.shape for array in feeds.values())
-        with self.lock:
-            if shapes not in self.bindings:
-                if len(self.bindings) == MAX_SHAPES:
-                    self.bindings.popitem(last=False)
-                self.bindings[shapes] = Binding(self._session_for(feeds), feeds)
-            self.bindings.move_to_end(shapes)
-            return self.bindings[shapes].run(feeds)
+        if shapes not in self.bindings:
+            if len(self.bindings) == MAX_SHAPES:
+                self.bindings.popitem(last=False)
+            self.bindings[shapes] = Binding(self._session_for(feeds), feeds)
+        self.bindings.move_to_end(shapes)
+        return self.bindings[shapes].run(feeds)
 
     def _session_for(self, feeds: Mapping[str, Array]) -> onnxruntime.InferenceSession:
         if not self.graphs:

@@ -9,13 +9,16 @@ from contextlib import redirect_stdout, suppress
 from functools import cache
 from typing import Any
 
+import numpy as np
 import onnxruntime
+from onnxruntime.capi import onnxruntime_pybind11_state as errors
 
 from tileloom.errors import DeviceError, unknown
 
 DEVICES = ("auto", "cpu", "cuda")
 CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 FATAL_ONLY = 4
+TRIAL_SIZE = 5
 
 
 def cores() -> int:
@@ -44,14 +47,17 @@ def open_cuda_session(
     for axis, size in (axes or {}).items():
         options.add_free_dimension_override_by_name(axis, size)
     fix = "install Tileloom's `cuda` extra and an NVIDIA driver for CUDA 13, or use --device cpu"
-    providers = [(CUDA, {"use_tf32": 0, **provider_options})]
+    providers = [(CUDA, {"use_tf32": 0, "cudnn_conv_algo_search": "HEURISTIC", **provider_options})]
     try:
         session = onnxruntime.InferenceSession(graph, options, providers=providers, enable_fallback=False)
-    except RuntimeError as error:
-        raise DeviceError(f"CUDA did not start ({str(error).strip().splitlines()[0][:200]}); {fix}") from None
-    # The GPU wheel runs on the CPU, without raising, when its CUDA libraries do not load.
-    if CUDA not in session.get_providers():
-        raise DeviceError(f"CUDA's libraries did not load; {fix}")
+        # The GPU wheel runs on the CPU, without raising, when its CUDA libraries do not load.
+        if CUDA not in session.get_providers():
+            raise DeviceError(f"CUDA's libraries did not load; {fix}")
+        if axes is None:  # cuDNN loads, and a card too old for the kernels shows, only in the first pass
+            session.run(None, {spec.name: _zeros(spec) for spec in session.get_inputs()})
+    except (RuntimeError, errors.Fail, errors.NotImplemented, errors.RuntimeException, errors.EPFail) as error:
+        reason = str(error).strip().splitlines()[0].rpartition("Status Message: ")[2][:200]
+        raise DeviceError(f"CUDA did not start ({reason}); {fix}") from None
     return session
 
 
@@ -66,6 +72,12 @@ def wheel_clash() -> str | None:
         f"{' and '.join(wheels)} are installed over each other;"
         f" run `pip uninstall -y {' '.join(wheels)}`, then install just one of them"
     )
+
+
+def _zeros(spec: onnxruntime.NodeArg) -> np.ndarray:
+    kind = spec.type.removeprefix("tensor(").removesuffix(")")
+    shape = [size if isinstance(size, int) else TRIAL_SIZE for size in spec.shape]
+    return np.zeros(shape, "float32" if kind == "float" else kind)
 
 
 def _options(threads: int) -> onnxruntime.SessionOptions:

@@ -1,11 +1,11 @@
 """An exported model, open on a device."""
 
+import copy
 from collections.abc import Mapping
 from pathlib import Path
 
 from onnxruntime.capi import onnxruntime_pybind11_state as ort_errors
 
-from tileloom.engine.buffers import DeviceBuffers
 from tileloom.engine.devices import CUDA, cores, open_session
 from tileloom.engine.manifest import find_model, from_metadata, part_path
 from tileloom.errors import ModelError, RequestError
@@ -37,7 +37,7 @@ class Model:
         if threads is not None and threads < 1:
             raise RequestError(f"threads must be 1 or more, not {threads}")
         self.path: Path = find_model(model)
-        graph = read_bytes(self.path)
+        self._graph = graph = read_bytes(self.path)
         try:
             self._session = open_session(graph, device, threads or cores())
         except UNREADABLE:
@@ -48,13 +48,23 @@ class Model:
         self.provider: str = self._session.get_providers()[0]
         self.device = "cuda" if self.provider == CUDA else "cpu"
         self.inputs: dict[str, list[int | str]] = {spec.name: spec.shape for spec in self._session.get_inputs()}
-        self._buffers = DeviceBuffers(self._session, graph, cuda_graphs) if self.device == "cuda" else None
         self._parts: dict[str, Model] = {}
+        self._buffers = None
+        if self.device == "cuda":
+            from tileloom.engine.buffers import DeviceBuffers
+
+            self._buffers = DeviceBuffers(self._session, graph, cuda_graphs)
 
     def run(self, feeds: Mapping[str, Array]) -> list[Array]:
         """The graph's outputs, in order. Feeds that the graph has no input for are left out."""
         feeds = {name: feeds[name] for name in self.inputs}
         return self._buffers.run(feeds) if self._buffers else self._session.run(None, feeds)
+
+    def on_one_thread(self) -> "Model":
+        """A twin on the CPU whose passes each stay on the calling thread. The file is not read again."""
+        twin = copy.copy(self)
+        twin._session = open_session(self._graph, "cpu", 1)
+        return twin
 
     def has_part(self, name: str) -> bool:
         return name in self.manifest.get("parts", ()) and part_path(self.path, name).is_file()

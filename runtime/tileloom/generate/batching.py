@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import TypeVar
 
 import numpy as np
@@ -12,6 +13,7 @@ from tileloom.maps import Array
 
 T = TypeVar("T")
 Forward = Callable[[Feeds], Array]
+Lane = list[tuple[int, Asking[T], Feeds]]  # each drawing with its number and its open question
 
 
 @dataclass(frozen=True)
@@ -38,36 +40,22 @@ def run_together(drawings: Iterable[Asking[T]], forward: Forward, capacity: Capa
 
     waiting = enumerate(drawings)
     finished: dict[int, T] = {}
-    lanes: deque[tuple[list[tuple[int, Asking[T], Feeds]], list[Future[Array]]]] = deque()
+    lanes: deque[tuple[Lane[T], list[Future[Array]]]] = deque(([], []) for _ in range(capacity.workers + 1))
     pool = ThreadPoolExecutor(capacity.workers)
-
-    def advance(answered: Iterable[tuple[int, Asking[T], Array]]) -> None:
-        lane: list[tuple[int, Asking[T], Feeds]] = []
-
-        def resume(index: int, drawing: Asking[T], logits: Array | None) -> None:
-            try:
-                lane.append((index, drawing, next(drawing) if logits is None else drawing.send(logits)))
-            except StopIteration as done:
-                finished[index] = done.value
-
-        for entry in answered:
-            resume(*entry)
-        while len(lane) < per_lane and (fresh := next(waiting, None)):
-            resume(*fresh, None)
-        if lane:
-            passes = _passes([feeds for _, _, feeds in lane], capacity.cells)
-            lanes.append((lane, [pool.submit(forward, feeds) for feeds in passes]))
-
+    turn = 0
     try:
-        for _ in range(capacity.workers + 1):
-            advance([])
-        turn = 0
-        while lanes or finished:
-            if lanes:
-                lane, futures = lanes.popleft()
-                ends = np.cumsum([len(feeds["tokens"]) for _, _, feeds in lane])
-                answers = np.split(np.concatenate([future.result() for future in futures]), ends[:-1])
-                advance((index, drawing, logits) for (index, drawing, _), logits in zip(lane, answers, strict=True))
+        while lanes:
+            lane, futures = lanes.popleft()
+            replies = [*_replies(lane, [future.result() for future in futures])]
+            replies += [(index, drawing, None) for index, drawing in islice(waiting, per_lane - len(lane))]
+            lane = []
+            for index, drawing, logits in replies:
+                try:
+                    lane.append((index, drawing, next(drawing) if logits is None else drawing.send(logits)))
+                except StopIteration as done:
+                    finished[index] = done.value
+            if replies:
+                lanes.append((lane, [pool.submit(forward, feeds) for feeds in _passes(lane, capacity.cells)]))
             while turn in finished:
                 yield finished.pop(turn)
                 turn += 1
@@ -75,8 +63,18 @@ def run_together(drawings: Iterable[Asking[T]], forward: Forward, capacity: Capa
         pool.shutdown(cancel_futures=True)
 
 
-def _passes(questions: list[Feeds], cells: int) -> Iterator[Feeds]:
-    feeds = {name: np.concatenate([question[name] for question in questions]) for name in questions[0]}
-    rows = max(1, cells // feeds["tokens"][0].size)
-    for start in range(0, len(feeds["tokens"]), rows):
-        yield {name: values[start : start + rows] for name, values in feeds.items()}
+def _passes(lane: Lane[T], cells: int) -> Iterator[Feeds]:
+    """The lane's questions, joined and cut into passes of about so many cells."""
+    if lane:
+        joined = {name: np.concatenate([feeds[name] for _, _, feeds in lane]) for name in lane[0][2]}
+        rows = max(1, cells // joined["tokens"][0].size)
+        for start in range(0, len(joined["tokens"]), rows):
+            yield {name: values[start : start + rows] for name, values in joined.items()}
+
+
+def _replies(lane: Lane[T], answers: list[Array]) -> Iterator[tuple[int, Asking[T], Array | None]]:
+    if lane:
+        logits, end = np.concatenate(answers), 0
+        for index, drawing, feeds in lane:
+            start, end = end, end + len(feeds["tokens"])
+            yield index, drawing, logits[start:end]

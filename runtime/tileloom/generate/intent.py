@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tileloom.generate.profile import Profile, Records
-from tileloom.generate.rules import Rules
+from tileloom.generate.rules import Rules, count_limits
 from tileloom.maps import UNDRAWN, Array, Grid
 from tileloom.maps.conditions import labels_of
 from tileloom.maps.connectivity import border
@@ -48,11 +48,7 @@ class Intents:
     ) -> None:
         self.profile, self.rules, self.stated, self.records = profile, rules, dict(stated), records
         self.area = rules.kept.size
-        self.least, self.most = np.zeros(len(rules.tileset)), np.zeros(len(rules.tileset))
-        for choices, cells in zip(*np.unique(rules.choices, return_counts=True), strict=True):
-            allowed = np.array([choices >> tile & 1 for tile in range(len(rules.tileset))])
-            self.least += cells * allowed * (allowed.sum() == 1)
-            self.most += cells * allowed
+        self.least, self.most = count_limits(rules.choices, len(rules.tileset))
         for tile, bound in rules.bounds.items():
             self.least[tile], self.most[tile] = max(self.least[tile], bound.least), min(self.most[tile], bound.most)
         for condition in profile.conditions:

@@ -3,6 +3,8 @@
 from functools import cached_property
 from typing import Protocol
 
+import numpy as np
+
 from tileloom.engine.devices import cores
 from tileloom.engine.model import Model
 from tileloom.files import PathLike
@@ -13,6 +15,7 @@ from tileloom.maps import Array
 
 CPU_CELLS = 700  # more than this a pass falls out of the cache
 GPU_CELLS = 2**16
+THREADS_A_PASS = 4  # its matrices are too small for more
 
 
 class Network(Protocol):
@@ -30,17 +33,24 @@ class Network(Protocol):
 
 
 class OnnxNetwork:
+    """On the CPU, a lone pass is split over the cores, while a batch runs one pass a core, which is faster."""
+
     def __init__(self, model: PathLike, device: str, threads: int | None, cuda_graphs: bool) -> None:
         self.threads = cores() if threads is None else threads
-        self.model = Model(model, KIND, device, min(self.threads, 1), cuda_graphs)
+        self.model = Model(model, KIND, device, min(self.threads, THREADS_A_PASS), cuda_graphs)
         self.device = self.model.device
         self.capacity = Capacity(1, GPU_CELLS) if self.device == "cuda" else Capacity(self.threads, CPU_CELLS)
 
     def forward(self, feeds: Feeds) -> Array:
-        return self.model.run(feeds)[0]
+        if self.device == "cpu":
+            return self._single_threaded.run(feeds)[0]
+        # Maps leave a batch one by one. Padding to a power of two keeps the shapes, and so the buffers, few.
+        rows = len(feeds["tokens"])
+        padded = np.arange(1 << (rows - 1).bit_length()) % rows
+        return self.model.run({name: values[padded] for name, values in feeds.items()})[0][:rows]
 
     def forward_alone(self, feeds: Feeds) -> Array:
-        return self._wide.run(feeds)[0]
+        return self.model.run(feeds)[0]
 
     def encode_style(self, tokens: Array, needed: bool) -> Array | None:
         if "style" not in self.model.inputs or not (needed or self.model.has_part("style")):
@@ -48,7 +58,5 @@ class OnnxNetwork:
         return self.model.part("style").run({"tokens": tokens})[0]
 
     @cached_property
-    def _wide(self) -> Model:
-        if self.device == "cuda" or self.threads == 1:
-            return self.model
-        return Model(self.model.path, KIND, "cpu", self.threads)
+    def _single_threaded(self) -> Model:
+        return self.model if self.threads == 1 else self.model.on_one_thread()

@@ -1,7 +1,9 @@
 """A request's rules in one form: which tiles each cell may take, and what must hold over the whole map."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 import numpy as np
 
@@ -39,6 +41,12 @@ class Rules:
 def bits(chosen: Array) -> int:
     """Booleans by tile id, as one integer."""
     return int.from_bytes(np.packbits(chosen, bitorder="little").tobytes(), "little")
+
+
+@lru_cache(maxsize=4096)
+def unpack(choices: int, tiles: int) -> Array:
+    """The inverse of `bits`."""
+    return np.array([choices >> tile & 1 for tile in range(tiles)], bool)
 
 
 def clash(*names: str, because: str) -> RuleError:
@@ -125,33 +133,35 @@ def _cell_rules(
 
 
 def _bounds(request: Request, profile: Profile, choices: Array, levels: Mapping[str, str]) -> dict[int, Bound]:
-    """Counts override density levels, and both override the model's defaults."""
+    """A count overrides a density level. The model's defaults hold too, as far as the request leaves room."""
     tileset, area = profile.tileset, choices.size
-    kinds, cells = np.unique(choices, return_counts=True)
     bounds = {}
-    for name, (least, most) in profile.counts.items():
-        # A default gives way to what the request keeps or bans.
-        bit = 1 << tileset.id(name)
-        certain, possible = cells[kinds == bit].sum(), cells[kinds & bit != 0].sum()
-        least, most = (int(np.clip(n, certain, possible)) for n in (least, area if most is None else most))
-        if least or most < area:
-            bounds[tileset.id(name)] = Bound(least, most, f"the model's default {_spell(name, least, most, area)}")
     for condition in profile.conditions:
         if condition.is_density and (level := levels.get(name := condition.name)):
             least, most = condition.count_range(condition.label(level), area)
+            least = max(least, min(profile.counts.get(name, (0, 0))[0], most))
             bounds[tileset.id(name)] = Bound(least, most, f"{name}={level} ({_spell(name, least, most, area)})")
     for name, count in request.counts.items():
-        tile, (least, most) = tileset.id(name), to_range(name, count)
-        most = max(area, least) if most is None else most
+        tile, (least, limit) = tileset.id(name), to_range(name, count)
+        most = max(area, least) if limit is None else limit
         bounds[tile] = Bound(least, most, _spell(name, least, most, area))
-    return _without_crowded_out_defaults(bounds, request, levels, tileset, area)
+
+    certain, possible = count_limits(choices, len(tileset))
+    defaults = {}
+    for name, (least, limit) in profile.counts.items():
+        tile = tileset.id(name)
+        least, most = (int(np.clip(n, certain[tile], possible[tile])) for n in (least, limit or area))
+        if least > certain[tile] or most < possible[tile]:
+            most = most if most < possible[tile] else area
+            defaults[tile] = Bound(least, most, f"the model's default {_spell(name, least, most, area)}")
+    return defaults | bounds if sum(bound.least for bound in (defaults | bounds).values()) <= area else bounds
 
 
-def _without_crowded_out_defaults(
-    bounds: dict[int, Bound], request: Request, levels: Mapping[str, str], tileset: TileSet, area: int
-) -> dict[int, Bound]:
-    stated = {tile: bound for tile, bound in bounds.items() if tileset.names[tile] in {*request.counts, *levels}}
-    return bounds if sum(bound.least for bound in bounds.values()) <= area else stated
+def count_limits(choices: Array, tiles: int) -> tuple[Array, Array]:
+    """For each tile, how many cells must have it, and how many may."""
+    kinds = Counter(choices.ravel().tolist())
+    allowed, cells = np.array([unpack(kind, tiles) for kind in kinds]), np.array(list(kinds.values()))
+    return cells * (allowed.sum(1) == 1) @ allowed, cells @ allowed
 
 
 def _spell(name: str, least: int, most: int, area: int) -> str:
