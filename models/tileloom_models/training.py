@@ -5,6 +5,7 @@ import math
 import sys
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -27,6 +28,7 @@ WARM_UP = 0.03
 VALIDATIONS = 16
 MAX_UNSAVED_SECONDS = 120
 PREVIEW_SECONDS = 60
+CHORE_SHARE = 0.05  # validations are spaced to take about this share of a timed run at most, and so are previews
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,12 @@ def train(task: Task, folder: PathLike, schedule: Schedule, resume: bool = False
         return run.finish()
 
 
+def _timed(work: Callable[..., None], *arguments: float) -> float:
+    started = time.monotonic()
+    work(*arguments)
+    return time.monotonic() - started
+
+
 class Objective(nn.Module):
     """The loss as a module's forward pass, which is what DistributedDataParallel needs."""
 
@@ -129,7 +137,7 @@ class Run:
         rng = np.random.default_rng([schedule.seed, team.rank, history.step])
         torch.manual_seed(int(rng.integers(2**31)))
         started = time.monotonic() - history.seconds
-        saved_at = previewed_at = history.seconds
+        saved_at, validate_after, preview_after = history.seconds, 0.0, history.seconds + PREVIEW_SECONDS
         saved_progress = progress = team.leaders(schedule.progress(history))
         losses = []
         shape = "{percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
@@ -142,15 +150,16 @@ class Run:
                 history.seconds = team.leaders(time.monotonic() - started)
                 progress = min(schedule.progress(history), 1)
                 bar.update(progress - bar.n)
-                due = progress >= saved_progress + 1 / VALIDATIONS or history.seconds >= saved_at + MAX_UNSAVED_SECONDS
-                if not due and progress < 1:
+                due = progress >= saved_progress + 1 / VALIDATIONS and history.seconds >= validate_after
+                if not due and progress < 1 and history.seconds < saved_at + MAX_UNSAVED_SECONDS:
                     continue
                 if team.leads:
-                    self._validate_and_save(torch.stack(losses).mean().item())
+                    cost = _timed(self._validate_and_save, torch.stack(losses).mean().item())
+                    validate_after = 0.0 if schedule.steps else history.seconds + cost / CHORE_SHARE
                     bar.set_postfix_str("step {}, loss {:.3f}, validation {:.3f}".format(*history.losses[-1]))
-                    if history.seconds >= previewed_at + PREVIEW_SECONDS and progress < 1:
-                        self._preview()
-                        previewed_at = history.seconds
+                    if history.seconds >= preview_after and progress < 1:
+                        preview_after = history.seconds + max(PREVIEW_SECONDS, _timed(self._preview) / CHORE_SHARE)
+                validate_after = team.leaders(validate_after)
                 losses, saved_at, saved_progress = [], history.seconds, progress
                 if team.leaders(history.overfitting):
                     break

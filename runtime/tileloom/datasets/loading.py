@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -35,6 +36,7 @@ class DataSet:
     layers: set[str] = field(default_factory=set)
     kinds: set[str] = field(default_factory=set)  # of marks
     skipped: list[str] = field(default_factory=list)  # a sentence for each file or map
+    cut: list[str] = field(default_factory=list)  # the places of blank lines that seem to cut a map in two
 
 
 def load_dataset(
@@ -85,6 +87,14 @@ def load_dataset(
             data.kinds.add(file.mark(next(iter(counts))).kind)
     if not data.grids:
         raise _nothing_found(paths, skipped)
+    usual = Counter(grid.shape for grid in data.grids).most_common(1)[0][0]
+    data.cut = [
+        f"{file.path}, line {below.line - 1}"
+        for _, file, _ in files
+        for above, below in pairwise(file.drafts)
+        if below.line and above.values.shape[1] == below.values.shape[1] == usual[1]
+        if len(above.values) + len(below.values) == usual[0]
+    ]
     data.tileset = _with_art(matcher, {mark: examples[mark] for mark, _ in uses.most_common()})
     return data
 

@@ -39,6 +39,8 @@ def _warnings(data: DataSet, cells: int, rare: list[str]) -> list[str]:
         )
     if len(data.grids) < ENOUGH_MAPS:
         warnings.append(f"with fewer than {ENOUGH_MAPS} maps none is held out, so overfitting cannot be detected")
+    if data.cut:
+        warnings.append(f"a blank line seems to cut a map in two at {_listed(data.cut)}")
     if rare:
         warnings.append(f"used in fewer than {RARE_USES} cells, too few to learn: {_listed(rare)}")
     if data.inferred and len(data.kinds) > 1:

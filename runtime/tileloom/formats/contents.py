@@ -1,6 +1,7 @@
 """What every reader returns: a file's maps in the file's own values, before any tile set is involved."""
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -117,6 +118,18 @@ def read_json(path: Path) -> Any:
     if level:
         raise too_deep(path)
     return data
+
+
+def dump_json(data: Any, minified: bool = False) -> bytes:
+    """Indented, with each list of numbers on one line, since a layer has thousands."""
+    import msgspec
+
+    packed = json.dumps(data, ensure_ascii=False, separators=(",", ":"), allow_nan=False)
+    text = packed.encode(errors="backslashreplace")
+    if minified:
+        return text
+    spaced = msgspec.json.format(text, indent=1)
+    return re.sub(rb"\[\n[-\d,.\s]+\]", lambda numbers: b"".join(numbers[0].split()), spaced) + b"\n"
 
 
 def objects_in(data: Any) -> Iterator[dict[str, Any]]:

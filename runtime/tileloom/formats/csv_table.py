@@ -3,7 +3,8 @@
 import csv
 import re
 from collections.abc import Iterable
-from itertools import groupby
+from functools import lru_cache
+from itertools import groupby, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -15,14 +16,15 @@ from tileloom.formats.matching import numbers_of
 from tileloom.maps import Grid
 from tileloom.maps.tileset import TileSet
 
-NUMBER = re.compile(r"([-+]?\d{1,10})(?:[.,]0*)?|\?")
-FIRST_SEPARATOR = re.compile(r'^[" ]*[-+]?[\d?][\d.]*"?(?: *([,;\t|])| +(?=[-\d?]))', re.MULTILINE)
+NUMBER = re.compile(r"[-+]?\d{1,10}(?:[.,]\d*)?(?:[eE]\+?0?\d)?")
+ROW_OF_NUMBERS = re.compile(r'[-+\d?.,;|"\t eE]+')
 
 
 def read(path: Path) -> MapFile:
-    text = read_text(path)
-    last = FIRST_SEPARATOR.findall(text)[-1:]  # the last, since a title may start with a number
-    reader = csv.reader(text.splitlines(), delimiter=(last[0] or " ") if last else ",", skipinitialspace=True)
+    lines = read_text(path).splitlines()
+    sample = next((line.strip() for line in lines if ROW_OF_NUMBERS.fullmatch(line) and line.strip(',;|"\t ')), "")
+    separator = next((candidate for candidate in ";\t|, " if candidate in sample), ",")  # a comma may be decimal
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
         rows = [(reader.line_num, _numbers(path, reader.line_num, cells)) for cells in reader]
     except csv.Error as error:
@@ -30,8 +32,11 @@ def read(path: Path) -> MapFile:
     file = MapFile(path)
     for is_map, run in groupby(rows, lambda row: bool(row[1])):
         if is_map:
-            lines, numbers = zip(*run, strict=True)
-            file.drafts.append(_draft(path, lines, numbers))
+            file.drafts.append(_draft(path, *zip(*run, strict=True)))
+    for above, below in pairwise(file.drafts):
+        if above.values.shape[1] == below.values.shape[1] and len(above.values) != len(below.values):
+            where = f"{path}, line {above.line + len(above.values)}"
+            raise FileError(f"{where}: this row may or may not end a map; remove it, or give each map its own file")
     return file
 
 
@@ -47,13 +52,22 @@ def _numbers(path: Path, line: int, cells: list[str]) -> list[int]:
     cells = [cell.strip() for cell in cells]
     while cells and not cells[-1]:
         cells.pop()
-    found = [NUMBER.fullmatch(cell) for cell in cells]
-    if 2 * sum(map(bool, found)) <= sum(map(bool, cells)):
+    found = [_number(cell) for cell in cells]
+    if 2 * (len(found) - found.count(None)) <= sum(map(bool, cells)):
         return []
     if None in found:
         x = found.index(None)
         raise FileError(f"{path}, line {line}, column {x + 1}: {cells[x][:20]!r} is not a tile's number or ?")
-    return [int(match[1]) if match[1] else HOLE for match in found if match]
+    return [number for number in found if number is not None]
+
+
+@lru_cache(4096)
+def _number(cell: str) -> int | None:
+    """Whole numbers also come as 3.0, 3,0 and 3.000e+00."""
+    if not NUMBER.fullmatch(cell):
+        return HOLE if cell == "?" else None
+    number = float(cell.replace(",", "."))
+    return int(number) if number.is_integer() and abs(number) < 2**32 else None
 
 
 def _draft(path: Path, lines: tuple[int, ...], rows: tuple[list[int], ...]) -> Draft:

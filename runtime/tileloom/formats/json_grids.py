@@ -65,9 +65,14 @@ def _maps_in(data: Any) -> list[Any]:
     first = data[0]
     if isinstance(first, str):
         return [data] if len(data) > 1 and len(first) == len(data[1]) else []
-    if isinstance(first, list) and first and not isinstance(first[0], list | dict | str):
-        return [data]
+    if isinstance(first, list) and any(_is_cell(item) for item in first):
+        spelled_out = all(isinstance(cell, str) and len(cell) == 1 for row in data for cell in row)
+        return [["".join(row) for row in data] if spelled_out and not "".join(first).isdecimal() else data]
     return [rows for item in data for rows in _maps_in(item)]
+
+
+def _is_cell(item: Any) -> bool:
+    return len(item) == 1 if isinstance(item, str) else not isinstance(item, list | dict)
 
 
 def _even(path: Path, name: str, rows: list[Any]) -> list[Any]:
@@ -78,6 +83,7 @@ def _even(path: Path, name: str, rows: list[Any]) -> list[Any]:
 
 
 def _values(path: Path, name: str, rows: list[Any]) -> Array:
+    rows = [[int(cell) if isinstance(cell, str) and cell.isdecimal() else cell for cell in row] for row in rows]
     for y, row in enumerate(rows):
         for cell in row:
             if cell is not None and not (type(cell) in (int, float) and abs(cell) < 2**32 and cell % 1 == 0):

@@ -8,8 +8,8 @@ import numpy as np
 
 from tileloom.errors import FileError
 from tileloom.files import PathLike, write_bytes
-from tileloom.formats.contents import MAX_LAYER_CELLS
-from tileloom.formats.ldtk.project import Json, dump
+from tileloom.formats.contents import MAX_LAYER_CELLS, dump_json
+from tileloom.formats.ldtk.project import Json
 from tileloom.formats.matching import has_own_numbers, numbers_of
 from tileloom.maps import Array, Grid
 from tileloom.maps.tileset import TileSet
@@ -33,7 +33,7 @@ def write(path: PathLike, grids: Iterable[Grid], tileset: TileSet) -> None:
         for number, tile in zip(numbers.tolist(), tileset.tiles, strict=True)
         if number
     ]
-    write_bytes(path, dump(_project(levels, values)))
+    write_bytes(path, dump_json(_project(levels, values)))
 
 
 def _numbers(tileset: TileSet) -> Array:

@@ -1,6 +1,5 @@
 """One IntGrid layer of an LDtk project, as a map for each level."""
 
-import json
 import re
 from collections.abc import Callable
 from pathlib import Path
@@ -16,6 +15,7 @@ from tileloom.formats.contents import (
     Mark,
     NoMaps,
     choose_layer,
+    dump_json,
     objects_in,
     read_json,
     understanding,
@@ -30,14 +30,6 @@ PATH_KEYS = ("relPath", "bgRelPath", "__tilesetRelPath", "externalRelPath")
 def read(path: Path, data: Any, layer: str | None) -> "Project":
     with understanding(path, "LDtk project"):
         return Project(path, data, layer)
-
-
-def dump(data: Json, minified: bool = False) -> bytes:
-    """With each list of numbers on one line, since a level has thousands."""
-    if minified:
-        return json.dumps(data, separators=(",", ":")).encode()
-    text = json.dumps(data, indent="\t")
-    return re.sub(r"\[\n[-\d,.\s]+\]", lambda numbers: "".join(numbers[0].split()), text).encode()
 
 
 class Project(EditorFile):
@@ -91,10 +83,10 @@ class Project(EditorFile):
                         raise FileError(f"{target} would overwrite the levels of {self.path}; choose another name")
                     item["externalRelPath"] = f"{target.stem}/{original.name}"
                 if item is entry or move(".") != ".":
-                    files[copy] = dump(_relocate(level if item is entry else read_json(original), move), minified)
+                    files[copy] = dump_json(_relocate(level if item is entry else read_json(original), move), minified)
                 else:
                     files[copy] = read_bytes(original)
-        return {target: dump(self.data, minified)} | files
+            return {target: dump_json(self.data, minified)} | files
 
     def _file_of(self, entry: Json) -> Path:
         path = self.path.parent / entry["externalRelPath"]

@@ -1,10 +1,9 @@
 """A Tiled map in JSON. Everything that is not changed is written back as it was read."""
 
-import json
 from collections.abc import Callable
 from typing import Any
 
-from tileloom.formats.contents import objects_in
+from tileloom.formats.contents import dump_json, objects_in
 from tileloom.formats.tiled.cells import to_base64
 from tileloom.maps import Array
 
@@ -30,22 +29,17 @@ class JsonDocument:
 
     def relocate(self, change: Callable[[str], str]) -> None:
         for node in objects_in(self.outline):
-            if "name" in node and "value" in node:  # a property, whose value is the user's own
-                keys = ["value"] if node.get("type") == "file" else []
-            else:
-                owners = {"source": "firstgid", "image": "", "template": "id", "target": "format"}
-                keys = [key for key, owner in owners.items() if (owner in node if owner else _has_image(node))]
-            node.update({key: change(node[key]) for key in keys if isinstance(node.get(key), str)})
+            node.update({key: change(node[key]) for key in _path_keys(node) if isinstance(node.get(key), str)})
+        export = self.outline.get("editorsettings", {}).get("export", {})
+        if "target" in export:
+            export["target"] = change(export["target"])
 
     def dump(self) -> bytes:
         return dump_json(self.outline)
 
 
-def dump_json(outline: Outline) -> bytes:
-    import msgspec
-
-    return msgspec.json.format(json.dumps(outline).encode(), indent=1) + b"\n"
-
-
-def _has_image(node: Outline) -> bool:
-    return "imagewidth" in node or "id" in node or "firstgid" in node
+def _path_keys(node: Outline) -> tuple[str, ...]:
+    """Tilesets, tiles, layers and objects have an id. The members of a user's own classes are left alone."""
+    if node.get("type") == "file":
+        return ("value",)
+    return ("source", "image", "template") if "id" in node or "firstgid" in node else ()

@@ -99,8 +99,9 @@ class TiledMap(EditorFile):
             if (gids[inside] != values[outside]).any():
                 gids[inside] = values[outside]
                 self.document.store(self.outline, block, gids)
-        self.document.relocate(lambda reference: relocated(reference, self.path, target))
-        return {target: self.document.dump()}
+        with understanding(self.path, "Tiled map"):
+            self.document.relocate(lambda reference: relocated(reference, self.path, target))
+            return {target: self.document.dump()}
 
     def _locate(self, value: int) -> tuple[Tileset, int, str]:
         tileset = self.tilesets[bisect_right(self.tilesets, value & ID_BITS, key=lambda item: item.first) - 1]

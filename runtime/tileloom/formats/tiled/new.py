@@ -9,8 +9,9 @@ from xml.etree.ElementTree import Element, SubElement, indent
 import numpy as np
 from PIL import Image
 
+from tileloom.formats.contents import dump_json
 from tileloom.formats.matching import has_own_numbers, numbers_of
-from tileloom.formats.tiled.json_document import Outline, dump_json
+from tileloom.formats.tiled.json_document import Outline
 from tileloom.formats.tiled.tilesets import PROPERTY
 from tileloom.formats.tiled.xml_document import XmlDocument, dump_xml
 from tileloom.maps import Grid

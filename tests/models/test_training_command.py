@@ -1,0 +1,148 @@
+"""`tileloom train`, as users run it."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+import torch
+
+from tileloom import Generator
+from tileloom.cli.train import command
+from tileloom.errors import FileError, ModelError, RequestError
+from tileloom.formats import open_maps, write_maps
+from tileloom.maps.tileset import Tile, TileSet
+from tileloom_models.checkpoints import BEST, LAST, load_checkpoint
+from tileloom_models.training import Schedule, Task, train
+
+QUICK = ["--batch", "4", "--device", "cpu"]
+ONE_THREAD = os.environ | {"OMP_NUM_THREADS": "1"}
+
+
+def run(*arguments):
+    command.main([*map(str, arguments), *QUICK], standalone_mode=False)
+
+
+def saved_history(folder):
+    return load_checkpoint(folder / LAST).manifest["history"]
+
+
+@pytest.fixture(scope="module")
+def levels(tmp_path_factory):
+    """A folder of Tiled maps."""
+    folder = tmp_path_factory.mktemp("levels")
+    tileset = TileSet((Tile("sky", "."), Tile("rock", "#"), Tile("coin", "$")))
+    write_maps(folder / "level.tmx", np.random.default_rng(0).choice(3, (10, 6, 12), p=[0.7, 0.2, 0.1]), tileset)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def trained(levels, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("run")
+    run(levels, "-o", folder, "--steps", 2, "--window", 8, "--export", folder / "model.onnx")
+    return folder
+
+
+def test_a_folder_of_tiled_maps_becomes_a_model_that_redraws_them(levels, trained, tmp_path):
+    assert {"tiles.toml", "tileloom-tiles.png", "loss.png", "samples.png"} <= {path.name for path in trained.iterdir()}
+    generator = Generator.load(trained / "model.onnx", device="cpu")
+    assert generator.profile.window == 8 and generator.tileset.flips == ()
+    source = levels / "level-1.tmx"
+    generator.generate(1, 0, source=source, region=(0, 0, 6, 6))[0].save(tmp_path / "new.tmx")
+    old, new = (open_maps(path).drafts[0].values for path in (source, tmp_path / "new.tmx"))
+    assert (old[:, 6:] == new[:, 6:]).all() and (old != new).any()
+
+
+def test_fine_tuning_starts_from_the_checkpoints_weights(levels, trained, tmp_path):
+    run(levels / "level-1.tmx", "-o", tmp_path, "--init", trained, "--steps", 1, "--rate", 1e-9, "--seed", 5)
+    before, after = load_checkpoint(trained), load_checkpoint(tmp_path)
+    assert after.manifest["conditions"] == before.manifest["conditions"]
+    weights = [name for name in before.tensors if name.endswith("weight")]
+    assert weights and all(torch.allclose(before.tensors[name], after.tensors[name], atol=1e-5) for name in weights)
+
+
+def test_an_edited_tile_set_is_used_and_never_overwritten(levels, tmp_path, capsys):
+    run(levels, "-o", tmp_path, "--dry-run")
+    edited = (tmp_path / "tiles.toml").read_text().replace("flips = []", 'flips = ["left-right"]')
+    (tmp_path / "tiles.toml").write_text(edited)
+    run(levels, "-o", tmp_path, "--dry-run")
+    assert "flips    left-right" in capsys.readouterr().out
+    assert (tmp_path / "tiles.toml").read_text() == edited and not (tmp_path / BEST).exists()
+
+
+def test_mistakes_are_refused_before_training(levels, trained, tmp_path):
+    with pytest.raises(FileError, match="no maps were found in"):
+        run(tmp_path, "-o", tmp_path / "run")
+    with pytest.raises(FileError, match="already holds a run"):
+        run(levels, "-o", trained)
+    with pytest.raises(FileError, match="no run to resume"):
+        run(levels, "-o", tmp_path, "--resume")
+    with pytest.raises(ModelError, match="other data or settings"):
+        run(levels / "level-1.tmx", "-o", trained, "--resume")
+    with pytest.raises(RequestError, match=r"ends in \.onnx"):
+        run(levels, "-o", tmp_path, "--export", "level.tmx")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_killed_run_leaves_whole_checkpoints_and_resumes(levels, tmp_path):
+    arguments = [sys.executable, "-m", "tileloom", "train", levels, "-o", tmp_path, "--steps", "32", *QUICK]
+    with subprocess.Popen(arguments, env=ONE_THREAD, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
+        while process.poll() is None and not ((tmp_path / LAST).exists() and list(tmp_path.glob(".*.part"))):
+            time.sleep(0.001)
+        process.kill()  # as a rule, in the middle of writing a checkpoint
+    before = saved_history(tmp_path)
+    assert 0 < before["step"] < 32 and load_checkpoint(tmp_path).tensors
+    run(levels, "-o", tmp_path, "--steps", before["step"] + 1, "--resume")
+    after = saved_history(tmp_path)
+    assert after["step"] == before["step"] + 1 and after["losses"][:-1] == before["losses"]
+
+
+def test_two_processes_train_one_model_under_torchrun(levels, trained, tmp_path):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    launcher = ["-m", "torch.distributed.run", "--nproc-per-node=2", "--master-addr=127.0.0.1", f"--master-port={port}"]
+    arguments = ["-m", "tileloom", "train", levels, "-o", tmp_path, "--steps", "2", "--window", "8", *QUICK]
+    done = subprocess.run(
+        [sys.executable, *launcher, *arguments], env=ONE_THREAD, capture_output=True, text=True, timeout=600
+    )
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.count("trained 2 steps") == done.stdout.count("sizes") == 1
+    # The leader has the same seed and batches as the run of one process, so the other one's gradients did this.
+    alone, together = (
+        load_checkpoint(folder / LAST).under("optimiser.0.")["exp_avg"] for folder in (trained, tmp_path)
+    )
+    assert not torch.allclose(alone, together, rtol=0.01, atol=0)
+
+
+class Memorising(Task):
+    """Training pulls one weight from 0 to 2, while validation wants it at 0.5."""
+
+    fingerprint = "memorising"
+
+    def __init__(self):
+        self.network = torch.nn.Linear(1, 1, bias=False)
+        torch.nn.init.zeros_(self.network.weight)
+
+    def batch(self, size, rng):
+        return {"target": np.float32([2])}
+
+    def validation_batches(self):
+        return [{"target": np.float32([0.5])}]
+
+    def loss(self, network, batch):
+        return 0.1 + (network.weight - batch["target"]).square().sum()
+
+    def manifest(self, network):
+        return {"kind": "test"}
+
+    def preview(self, network, folder):
+        (folder / "weight.txt").write_text(str(network.weight.item()))
+
+
+def test_an_overfitting_run_stops_early_and_keeps_its_best_weights(tmp_path):
+    history = train(Memorising(), tmp_path, Schedule(steps=160, rate=0.02, device="cpu"))
+    assert history.overfitting and history.step < 120
+    assert load_checkpoint(tmp_path).tensors["weight"].item() == pytest.approx(0.5, abs=0.15)
