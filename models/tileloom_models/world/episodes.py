@@ -15,6 +15,7 @@ from tileloom.play.episodes import Episodes, episode_files
 from tileloom.play.game import Game
 
 CODES = 256
+PART_BYTES = 2**22
 PATCH, MAX_PATCHES = 8, 256  # patches double in size until a frame has no more than this many
 
 
@@ -50,6 +51,11 @@ def check_fit(episodes: Episodes, game: Game) -> None:
             f"the model has the {ours} {', '.join(game.actions)}, but the episodes have the {theirs}"
             f" {', '.join(episodes.names)}; use episodes of its own game"
         )
+
+
+def in_parts(rows: Array, row_bytes: int) -> list[Array]:
+    """Runs of rows that stand for a few megabytes of frames each."""
+    return np.array_split(rows, min(len(rows), 1 + len(rows) * row_bytes // PART_BYTES))
 
 
 def fingerprint(arrays: Sequence[Array], *settings: object) -> str:

@@ -93,9 +93,9 @@ class WorldNetwork(nn.Module):
         # Trained first, and kept here so that one checkpoint holds the whole model.
         self.tokenizer = None if game.tileset else Tokenizer(game).requires_grad_(False)
 
-    def predict(self, frames: Tensor, actions: Tensor) -> Tensor:
-        """The logits at every position of the window, [batch, positions, vocabulary]."""
-        x = self.embedder(frames, actions, torch.arange(len(self.embedder.frame), device=frames.device))
+    def predict(self, frames: Tensor, actions: Tensor, length: int | None = None) -> Tensor:
+        """The logits at the window's first `length` positions, or at all of them: [batch, positions, vocabulary]."""
+        x = self.embedder(frames, actions, torch.arange(length or len(self.embedder.frame), device=frames.device))
         for block in self.blocks:
             x = block(x, attend=lambda *heads: F.scaled_dot_product_attention(*heads, is_causal=True))
         return self.head(self.norm(x))

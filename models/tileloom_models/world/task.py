@@ -22,14 +22,13 @@ from tileloom_models.checkpoints import LAST, Checkpoint
 from tileloom_models.training import Batch, Schedule, Task, check_folder, train
 from tileloom_models.world.config import PIXELS, TILES, WorldConfig
 from tileloom_models.world.eager import EagerNetwork, restore
-from tileloom_models.world.episodes import Clips, check_fit, fingerprint, game_of
+from tileloom_models.world.episodes import Clips, check_fit, fingerprint, game_of, in_parts
 from tileloom_models.world.network import WorldNetwork
 from tileloom_models.world.tokenizer_task import TokenizerTask
 
 VALIDATION_SHARE = 0.05
 EPISODES_FOR_VALIDATION = 8
 TOKENIZER_SHARE = 0.1  # of the minutes
-ENCODED_BYTES = 2**22  # at a time
 PREVIEW_STEPS = 24
 
 
@@ -89,8 +88,8 @@ class WorldTask(Task):
         frames = self.episodes.frames
         if self.game.tileset:
             return frames.reshape(len(frames), -1)
-        encode, count = EagerNetwork(self.network).encode, max(1, ENCODED_BYTES // frames[0].nbytes)
-        return np.concatenate([encode(frames[at : at + count]).astype(np.int16) for at in range(0, len(frames), count)])
+        encode = EagerNetwork(self.network).encode
+        return np.concatenate([encode(part).astype(np.int16) for part in in_parts(frames, frames[0].nbytes)])
 
     def batch(self, size: int, rng: np.random.Generator) -> Batch:
         return self.clips.batch(self.tokens, size, rng)

@@ -1,5 +1,6 @@
 """Teaching the tokenizer to redraw the patches of a game's frames."""
 
+from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
@@ -13,13 +14,13 @@ from tileloom.play.film import write_gif
 from tileloom.play.game import Game
 from tileloom_models.checkpoints import load_checkpoint
 from tileloom_models.training import Batch, Task
-from tileloom_models.world.episodes import fingerprint
+from tileloom_models.world.episodes import fingerprint, in_parts
 from tileloom_models.world.tokenizer import Tokenizer
 
 KIND = "frame tokenizer"
 COMMITMENT = 0.002
 PATCHES = 16  # for each example of the schedule's batch
-SAMPLE_BYTES = 2**27
+MAX_PATCH_BYTES = 2**27
 
 
 class TokenizerTask(Task):
@@ -30,11 +31,14 @@ class TokenizerTask(Task):
     def __init__(self, frames: Array, game: Game, seed: int = 0) -> None:
         torch.manual_seed(seed)
         self.game, self.network, self.shown = game, Tokenizer(game), frames[:24]
-        chosen = np.random.default_rng(0).permutation(len(frames))[: max(1, SAMPLE_BYTES // frames[0].nbytes)]
-        patches = self.network.patches(torch.from_numpy(frames[chosen])).contiguous().numpy()
-        distinct, counts = np.unique(patches.view(f"V{patches.shape[1]}"), return_counts=True)
-        self.patches = distinct.view(np.uint8).reshape(len(distinct), -1)
-        self.cumulative = np.cumsum(counts**0.25)
+        counts: Counter[bytes] = Counter()
+        for chosen in in_parts(np.random.default_rng(0).permutation(len(frames)), frames[0].nbytes):
+            patches = self.network.patches(torch.from_numpy(frames[chosen])).contiguous().numpy()
+            counts.update(patches.view(f"V{patches.shape[1]}").ravel().tolist())
+            if len(counts) * patches.shape[1] > MAX_PATCH_BYTES:
+                break
+        self.patches = np.frombuffer(bytearray().join(counts), np.uint8).reshape(len(counts), -1)
+        self.cumulative = np.cumsum(np.array(list(counts.values())) ** 0.25)
         self.fingerprint = fingerprint([self.patches], game)
 
     def batch(self, size: int, rng: np.random.Generator) -> Batch:

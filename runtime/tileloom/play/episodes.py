@@ -63,6 +63,14 @@ class Episodes:
         count = self.actions.shape[1] if self.continuous else int(self.actions.max()) + 1
         return self.action_names or tuple(map(str, range(count)))
 
+    @property
+    def form(self) -> str:
+        """What episodes of one game have in common, in words."""
+        height, width = self.frames.shape[1:3]
+        actions = f"actions of {self.actions.shape[1]} numbers" if self.continuous else "discrete actions"
+        named = f" ({', '.join(self.action_names)})" if self.action_names else ""
+        return f"frames of {width}x{height} {'pixels' if self.pixels else 'tiles'} and {actions}{named}"
+
     def __len__(self) -> int:
         return len(self.lengths)
 
@@ -140,8 +148,8 @@ def read_episodes(paths: Sequence[PathLike]) -> Episodes:
     for file in files:
         parts.append(part := _read(file, room))
         room -= part.frames.nbytes + part.actions.nbytes + part.lengths.nbytes
-        if _form(part) != _form(parts[0]):
-            raise FileError(f"{file} has {_form(part)}, but {files[0]} has {_form(parts[0])}; use one game's episodes")
+        if part.form != parts[0].form:
+            raise FileError(f"{file} has {part.form}, but {files[0]} has {parts[0].form}; use one game's episodes")
     if len(parts) == 1:
         return parts[0]
     frames, actions, lengths = (np.concatenate([getattr(part, name) for part in parts]) for name in ARRAYS[:3])
@@ -178,13 +186,6 @@ def _unpacked_bytes(archive: zipfile.ZipFile, member: str) -> int:
         first = np.lib.format.read_magic(file) == (1, 0)
         shape, _, dtype = (np.lib.format.read_array_header_1_0 if first else np.lib.format.read_array_header_2_0)(file)
     return abs(math.prod(shape)) * dtype.itemsize
-
-
-def _form(episodes: Episodes) -> str:
-    height, width = episodes.frames.shape[1:3]
-    actions = f"actions of {episodes.actions.shape[1]} numbers" if episodes.continuous else "discrete actions"
-    named = f" ({', '.join(episodes.action_names)})" if episodes.action_names else ""
-    return f"frames of {width}x{height} {'pixels' if episodes.pixels else 'tiles'} and {actions}{named}"
 
 
 def _kind(array: Array) -> str:

@@ -47,11 +47,12 @@ class Window:
             self.valid, done = start + end - 1, end
         return frame
 
-    def correct(self, tokens: Array) -> None:
-        """Replace the newest frame."""
+    def correct(self, tokens: Array) -> bool:
+        """Replace the newest frame, and say whether that changed it."""
         if len(wrong := np.flatnonzero(tokens != self.frames[self.last])):
             self.frames[self.last] = tokens
             self.valid = min(self.valid, self.last * (self.cells + 1) + int(wrong[0]))
+        return len(wrong) > 0
 
     def _run(self, end: int) -> Array:
         """Logits from the first position that is not cached, up to `end`."""

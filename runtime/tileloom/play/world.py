@@ -69,19 +69,14 @@ class WorldModel:
         self.steps += 1
         return self._frame(window.advance(vector, noise))
 
-    def correct(self, frame: Any) -> None:
-        """Put `frame` in the place of the latest one, and keep the memory of those before it."""
-        self._started().correct(self.tokens(frame))
+    def correct(self, frame: Any) -> bool:
+        """Put `frame` in the place of the latest one, keeping the memory of those before. True if the two differ."""
+        return self._started().correct(self.tokens(frame))
 
     def tokens(self, frame: Any) -> Array:
         """The frame's tokens, in raster order."""
         checked = self.game.checked_frame(frame)
         return checked.ravel() if self.tileset else self.network.encode(checked[None])[0]
-
-    @property
-    def latest_tokens(self) -> Array:
-        window = self._started()
-        return window.frames[window.last].copy()
 
     def _started(self) -> Window:
         if self._window is None:

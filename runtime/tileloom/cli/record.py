@@ -1,0 +1,76 @@
+import json
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+import click
+
+from tileloom.cli.options import parse_names, parse_size
+from tileloom.errors import FileError, RequestError
+
+
+@click.command("record")
+@click.argument("environment")
+@click.option("-o", "--output", metavar="NAME.npz", required=True, help="The episodes file to write.")
+@click.option("-n", "--episodes", type=int, default=200, show_default=True, help="How many episodes.")
+@click.option("--steps", type=int, default=50, show_default=True, help="The most steps in an episode.")
+@click.option("--observations", is_flag=True, help="Record the observations, tile ids or pixels, not the rendering.")
+@click.option(
+    "--size", metavar="WxH", help="Scale pictures to this, best with 8 pixels a game cell. Default: up to 128."
+)
+@click.option(
+    "--action-names", metavar="A,B,...", help="Names for the actions, in order. The default is their numbers."
+)
+@click.option("--set", "settings", metavar="NAME=VALUE", multiple=True, help="An argument for the environment.")
+@click.option("--seed", type=int, default=0, show_default=True)
+def command(
+    environment: str,
+    output: str,
+    episodes: int,
+    steps: int,
+    observations: bool,
+    size: str | None,
+    action_names: str | None,
+    settings: tuple[str, ...],
+    seed: int,
+) -> None:
+    """Record random play of a Gymnasium ENVIRONMENT, such as FrozenLake-v1 or minigrid:MiniGrid-DoorKey-8x8-v0."""
+    import gymnasium
+
+    from tileloom.play.episodes import check_name
+    from tileloom.play.recorder import record
+
+    check_name(output)
+    if Path(output).exists():
+        raise FileError(f"{output} already exists; choose another name, and train on both")
+    sides = parse_size(size) if size else None
+    arguments = dict(map(_setting, settings)) | ({} if observations else {"render_mode": "rgb_array"})
+    try:
+        env = gymnasium.make(environment, **arguments)
+    except Exception as error:  # an environment may raise anything at an argument that it does not like
+        raise RequestError(f"Gymnasium cannot make {environment}: {error}") from None
+    try:
+        with closing(env):
+            recorded = record(
+                env,
+                episodes,
+                steps,
+                seed=seed,
+                size=(sides["width"], sides["height"]) if sides else None,
+                action_names=parse_names(action_names) if action_names else (),
+            )
+    except gymnasium.error.Error as error:
+        raise RequestError(f"{environment} stopped: {error}") from None
+    recorded.save(output)
+    click.echo(
+        f"wrote {output}: {len(recorded)} episodes of {len(recorded.actions)} steps in all, with {recorded.form}"
+    )
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise RequestError(f"--set must look like is_slippery=false, not {text!r}")
+    with suppress(ValueError):
+        return name, json.loads(value.lower() if value in ("True", "False") else value)
+    return name, value
