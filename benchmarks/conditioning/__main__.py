@@ -9,13 +9,13 @@ from pathlib import Path
 import click
 import torch
 
+from tileloom.datasets.loading import load_dataset
+from tileloom.errors import TileloomError
 from tileloom.files import write_text
-from tileloom.formats import read_maps
-from tileloom.formats.tiles_toml import read_tileset
 from tileloom_models.processes import choose_device
 from tileloom_models.training import Schedule
 
-from .contest import Effort, compete
+from .contest import Effort, compete, prepare_worker
 from .ways import TRUNK, WAYS
 
 
@@ -45,8 +45,8 @@ def main(
     jobs: int,
 ) -> None:
     """Train and measure each way to condition. The results are written again as each run ends."""
-    tileset = read_tileset(tiles)
-    grids = [grid for path in paths for file in sorted(Path(path).glob("*.txt")) for grid in read_maps(file, tileset)]
+    data = load_dataset(paths, tiles)
+    grids, tileset = data.grids, data.tileset
     schedule = Schedule(steps=steps, batch=batch, rate=7e-3, weight_decay=0.2)
     effort = Effort(maps, styles, loss_batches)
     device = choose_device(schedule.device)
@@ -58,7 +58,7 @@ def main(
         "schedule": {name: getattr(schedule, name) for name in ("steps", "batch", "rate", "weight_decay")},
         "effort": asdict(effort),
     }
-    with ProcessPoolExecutor(jobs, get_context("spawn")) as pool:
+    with ProcessPoolExecutor(jobs, get_context("spawn"), prepare_worker) as pool:
         futures = [
             pool.submit(compete, way, replace(schedule, seed=seed), effort, grids, tileset, runs / f"{way}-{seed}")
             for way in WAYS
@@ -72,4 +72,7 @@ def main(
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except TileloomError as error:
+        raise SystemExit(f"error: {error}") from None

@@ -7,6 +7,7 @@ from typing import Any
 
 import torch
 
+from tileloom.errors import RequestError
 from tileloom.maps import Grid
 from tileloom.maps.tileset import TileSet
 from tileloom_models.checkpoints import LAST, load_checkpoint
@@ -28,15 +29,22 @@ class Effort:
     loss_batches: int
 
 
+def prepare_worker() -> None:
+    torch.set_num_threads(1)
+    torch.backends.cuda.enable_cudnn_sdp(False)  # it builds a plan for each new shape, and crops have many
+
+
 def compete(
     way: str, schedule: Schedule, effort: Effort, grids: Sequence[Grid], tileset: TileSet, folder: Path
 ) -> dict[str, Any]:
     """Trains in `folder`, or goes on with the run that is there, and measures the last averaged weights."""
-    torch.set_num_threads(1)
-    torch.backends.cuda.enable_cudnn_sdp(False)  # it builds a plan for each new shape, and crops have many
     profile = fit_profile(grids, tileset, TRUNK)
     task = BudgetlessTask(grids, profile, TRUNK, schedule.seed, build=WAYS[way])
     history = train(task, folder, schedule, resume=(folder / LAST).exists())
+    if history.step != schedule.steps:
+        raise RequestError(
+            f"{folder} ended at step {history.step}, not {schedule.steps}; use fewer steps or new --runs"
+        )
     network = task.network.eval().requires_grad_(False)
     load_checkpoint(folder / LAST).load_into(network, "average.")
     records = task.profile_of(network).records

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -18,6 +19,9 @@ TRUNK = NetworkConfig(width=64, heads=2, feed_forward=128, layers=4, attention_e
 class PlainNorms(MaskGIT):
     """The trunk with ordinary layer norms, the last one included, so that no condition gets in through them."""
 
+    blocks: Any  # the ways below take each Block apart, and a ModuleList does not know its members' type
+    norm: Any
+
     def __init__(self, config: NetworkConfig, profile: Profile) -> None:
         super().__init__(replace(config, modulation="none"), profile)
         self.norm = nn.LayerNorm(config.width)
@@ -31,7 +35,7 @@ class InContext(PlainNorms):
         x = torch.cat([x.flatten(1, 2), torch.stack(vectors, 1)], 1)  # [batch, cells + conditions, width]
         for block in self.blocks:
             convolve, widen, activate, narrow = block.feed_forward
-            x = x + block.dropout(block.attention(block.attention_norm(x, None)[0]))
+            x = _self_attention(block, x)
             cells, conditions = block.feed_forward_norm(x, None)[0].split(sizes, 1)
             h = torch.cat([convolve(cells.reshape(shape)).flatten(1, 2), conditions], 1)
             x = x + block.dropout(narrow(activate(widen(h))))
@@ -50,7 +54,7 @@ class CrossAttention(PlainNorms):
     def transform(self, x: Tensor, vectors: list[Tensor]) -> Tensor:
         memory = self.memory_norm(torch.stack(vectors, 1))  # [batch, conditions, width]
         for block, norm, read in zip(self.blocks, self.read_norms, self.reads, strict=True):
-            x = x + block.dropout(block.attention(block.attention_norm(x, None)[0]))
+            x = _self_attention(block, x)
             x = x + block.dropout(read(norm(x), memory=memory))
             x = x + block.dropout(block.feed_forward(block.feed_forward_norm(x, None)[0]))
         return self.norm(x)
@@ -68,10 +72,14 @@ class FiLM(PlainNorms):
         for block, film in zip(self.blocks, self.films, strict=True):
             convolve, widen, activate, narrow = block.feed_forward
             scale, shift = film(c).chunk(2, dim=-1)
-            x = x + block.dropout(block.attention(block.attention_norm(x, None)[0]))
+            x = _self_attention(block, x)
             h = widen(convolve(block.feed_forward_norm(x, None)[0]))
             x = x + block.dropout(narrow(activate(h * (1 + scale) + shift)))
         return self.norm(x)
+
+
+def _self_attention(block: Any, x: Tensor) -> Tensor:
+    return x + block.dropout(block.attention(block.attention_norm(x, None)[0]))
 
 
 def _product(modulation: Modulation) -> Callable[[NetworkConfig, Profile], MaskGIT]:

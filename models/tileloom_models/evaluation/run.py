@@ -60,8 +60,10 @@ def evaluate(
             check_number(name, value, least, MAX_MAPS)
     if not len(real):
         raise RequestError("there are no real maps to compare with; give at least one")
+    _check_maps("real", real, tileset)
+    _check_maps("training", training, tileset)
     rng = np.random.default_rng(seed)
-    real, training = _shuffled("real", real, tileset, rng), _shuffled("training", training, tileset, rng)
+    real, training = _shuffled(real, rng), _shuffled(training, rng)
 
     stated = stated_shape(request, profile)
     shapes = count_shapes([stated] if stated else [drawable(grid.shape, profile) for grid in real], n)
@@ -75,7 +77,7 @@ def evaluate(
     total = len(modes) * (shapes.total() + per_level * sum(len(condition.levels) for condition in conditions))
     with tqdm(desc="drawing", total=total, unit="map", delay=1, leave=False, disable=None) as bar:
         drawer = Drawer(generator, seed, bar.update)
-        samples = {column: drawer.draw(shapes, mode) for column, mode in modes.items()}
+        samples = {column: _shuffled(drawer.draw(shapes, mode), rng) for column, mode in modes.items()}
         responses = _responses(drawer, conditions, {small: per_level}, modes)
 
     scores, matches = {}, {}
@@ -91,8 +93,7 @@ def evaluate(
     return Evaluation(seed, len(real), len(training), per_level, scores, responses, notes, tileset, samples, nearest)
 
 
-def _shuffled(name: str, grids: Sequence[Grid], tileset: TileSet, rng: np.random.Generator) -> list[Grid]:
-    """Checked, and in an order in which any run of them is a fair sample."""
+def _check_maps(name: str, grids: Sequence[Grid], tileset: TileSet) -> None:
     for number, grid in enumerate(grids):
         if not (isinstance(grid, np.ndarray) and grid.ndim == 2 and grid.dtype.kind in "iu"):
             raise RequestError(f"{name} map {number} must be an integer array [height, width]")
@@ -100,6 +101,10 @@ def _shuffled(name: str, grids: Sequence[Grid], tileset: TileSet, rng: np.random
             raise RequestError(f"{name} map {number} is under {MIN_REAL_SIDE} cells wide or high; leave it out")
         if grid.min() < 0 or grid.max() >= len(tileset):
             raise RequestError(f"{name} map {number} has a tile id outside this model's 0 to {len(tileset) - 1}")
+
+
+def _shuffled(grids: Sequence[Grid], rng: np.random.Generator) -> list[Grid]:
+    """In an order in which any run of them is a fair sample."""
     return [grids[index] for index in rng.permutation(len(grids))]
 
 
