@@ -133,8 +133,12 @@ def _scores(grids: list[Grid], real: list[Grid], matches: list[Match], tileset: 
         pattern_distance=diversity.pattern_distance(grids),
     )
     if real:
-        divergences = {f"divergence_{side}x{side}": divergence(grids, real, side) for side in (2, 3)}
-        scores = replace(scores, tell_apart_auc=tell_apart(grids, real, tileset, seed), **divergences)
+        scores = replace(
+            scores,
+            divergence_2x2=divergence(grids, real, 2),
+            divergence_3x3=divergence(grids, real, 3),
+            tell_apart_auc=tell_apart(grids, real, tileset, seed),
+        )
     if matches:
         differences = np.array([match.difference for match in matches])
         scores = replace(
