@@ -10,6 +10,7 @@ from tileloom.datasets.loading import load_dataset
 from tileloom.errors import FileError
 from tileloom.formats import open_maps, read_maps, write_maps
 from tileloom.formats.contents import NoMaps
+from tileloom.formats.matching import Matcher
 from tileloom.formats.tiled.maps import tile_layers
 
 
@@ -95,8 +96,8 @@ def test_every_ldtk_project_is_written_back_with_the_same_content(real_data, tmp
     for path in projects:
         original = json.loads(path.read_text())
         for layer in (item["identifier"] for item in original["defs"]["layers"] if item["__type"] == "IntGrid"):
-            tileset = load_dataset([path], layer=layer).tileset
-            grids = read_maps(path, tileset, layer)
+            file, tileset = open_maps(path, layer=layer), load_dataset([path], layer=layer).tileset
+            grids = Matcher(tileset).grids(file, file.drafts)
             write_maps(tmp_path / path.name, grids[:1], tileset, f"{path}#1", layer)
             written = json.loads((tmp_path / path.name).read_text())
             assert without_paths(written) == without_paths(original)

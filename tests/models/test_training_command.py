@@ -23,7 +23,7 @@ ONE_THREAD = os.environ | {"OMP_NUM_THREADS": "1"}
 
 
 def run(*arguments):
-    command.main([*map(str, arguments), *QUICK], standalone_mode=False)
+    command.main([*QUICK, *map(str, arguments)], standalone_mode=False)
 
 
 def saved_history(folder):
@@ -35,20 +35,21 @@ def levels(tmp_path_factory):
     """A folder of Tiled maps."""
     folder = tmp_path_factory.mktemp("levels")
     tileset = TileSet((Tile("sky", "."), Tile("rock", "#"), Tile("coin", "$")))
-    write_maps(folder / "level.tmx", np.random.default_rng(0).choice(3, (10, 6, 12), p=[0.7, 0.2, 0.1]), tileset)
+    write_maps(folder / "level.tmx", np.random.default_rng(0).choice(3, (40, 6, 10), p=[0.7, 0.2, 0.1]), tileset)
     return folder
 
 
 @pytest.fixture(scope="module")
 def trained(levels, tmp_path_factory):
     folder = tmp_path_factory.mktemp("run")
-    run(levels, "-o", folder, "--steps", 2, "--window", 8, "--export", folder / "model.onnx")
+    run(levels, "-o", folder, "--steps", 2, "--window", 8)
     return folder
 
 
-def test_a_folder_of_tiled_maps_becomes_a_model_that_redraws_them(levels, trained, tmp_path):
-    assert {"tiles.toml", "tileloom-tiles.png", "loss.png", "samples.png"} <= {path.name for path in trained.iterdir()}
-    generator = Generator.load(trained / "model.onnx", device="cpu")
+def test_a_folder_of_tiled_maps_becomes_a_model_that_redraws_them(levels, tmp_path):
+    run(levels, "-o", tmp_path, "--steps", 6, "--batch", 32, "--window", 8, "--export", tmp_path / "model.onnx")
+    assert {"tiles.toml", "tileloom-tiles.png", "loss.png", "samples.png"} <= {path.name for path in tmp_path.iterdir()}
+    generator = Generator.load(tmp_path / "model.onnx", device="cpu")
     assert generator.profile.window == 8 and generator.tileset.flips == ()
     source = levels / "level-1.tmx"
     generator.generate(1, 0, source=source, region=(0, 0, 6, 6))[0].save(tmp_path / "new.tmx")

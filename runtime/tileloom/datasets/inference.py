@@ -3,6 +3,7 @@
 import colorsys
 import re
 import string
+import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from itertools import count
@@ -48,7 +49,7 @@ EMPTY = (("tiled", -1), ("ldtk", 0))
 def infer_tileset(uses: Mapping[Mark, int], legend: Legend) -> TileSet:
     """`uses` says how many cells have each mark. The commonest tiles come first."""
     glyphs = {mark.glyph for mark in uses}
-    if not legend and set("#$.@") <= glyphs <= set(SOKOBAN_NAMES):
+    if not legend and set(" #$.@") <= glyphs <= set(SOKOBAN_NAMES):
         legend = sokoban_legend()
     groups: dict[object, list[Mark]] = {}
     for mark in sorted(uses, key=lambda mark: (-uses[mark], mark.glyph, mark.number or 0, mark.tileset, mark.flips)):
@@ -97,7 +98,8 @@ def _name(mark: Mark, main: str) -> str:
     if mark.names and mark.names[0].strip():
         name = mark.names[0]
     elif mark.glyph:
-        name = USUAL_GLYPHS.get(mark.glyph) or f"tile-{mark.glyph if mark.glyph.isalnum() else ord(mark.glyph)}"
+        name = f"tile-{mark.glyph}" if mark.glyph.isalnum() else unicodedata.name(mark.glyph, "tile").lower()
+        name = USUAL_GLYPHS.get(mark.glyph, name.replace(" ", "-"))
     elif (mark.kind, mark.number) in EMPTY:
         name = "empty"
     else:

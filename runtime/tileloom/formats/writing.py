@@ -39,9 +39,9 @@ def write_maps(
         if isinstance(file, EditorFile) and suffix in file.suffixes:
             if len(file.drafts) > 1:
                 raise FileError(f"{original} holds several maps; name the one to replace, as in {original}#1")
-            for target, grid in _targets(path, grids, original):
-                values = Matcher(tileset).redrawn_values(file, file.drafts[0], grid)
-                copy = cast(EditorFile, open_maps(source, tileset, layer))
+            for index, (target, grid) in enumerate(_targets(path, grids, original)):
+                copy = cast(EditorFile, open_maps(source, tileset, layer)) if index else file
+                values = Matcher(tileset).redrawn_values(copy, copy.drafts[0], grid)
                 _write_together(copy.rewritten(copy.drafts[0], values, target))
             return
         if isinstance(file, EditorFile) and suffix in TILED and file.suffixes[0] in TILED:
