@@ -66,6 +66,8 @@ def test_such_glyphs_are_inferred_too(tmp_path):
         "".join(f"    {row}\n" for row in ROWS),
         f"\n\n \n{TEXT}\n\n",
         f"Floor 1: the cellar\n{TEXT}Author: Zoë\n",
+        f"Map 1\n{TEXT}",
+        f"Cave1\n{TEXT}",
         f"第一层\n\n{TEXT}",
         f"; one\n{TEXT};\n",
         TEXT.rstrip(),
@@ -135,6 +137,12 @@ def test_json_in_its_usual_shapes_gives_the_same_map(tmp_path, tiles, data):
 def test_a_bad_file_is_refused_with_its_place(tmp_path, tiles, name, text, message):
     with pytest.raises(FileError, match=message):
         read_source(saved(tmp_path, name, text), tiles)
+
+
+def test_a_table_of_numbers_in_a_text_file_is_read_as_numbers(tmp_path, tiles):
+    np.savetxt(tmp_path / "a.txt", GRID)
+    assert np.array_equal(read_maps(tmp_path / "a.txt", tiles), [GRID])
+    assert len(load_dataset([saved(tmp_path, "b.txt", CSV)]).tileset) == 6
 
 
 def test_a_pickle_is_never_loaded(tmp_path, tiles):

@@ -15,7 +15,8 @@ from tileloom.maps.connectivity import components, sides
 from tileloom.maps.tileset import TileSet
 
 SOKOBAN = frozenset(" #$.@*+")
-WORDS = re.compile(r"[^\W\d_]{2}[:,.]? +\w|[^\W\d_]{2}:")
+WORDS = re.compile(r"[^\W\d_]{2}[:,.]? +\w|[^\W\d_]{2}:|[A-Z][a-z]{2,12}[-_#]?\d")
+NUMBERS = re.compile(r"\s*(-?\d[\d.e+]*(?:[,;\t ] *-?\d[\d.e+]*){2,}[,;]?\s*)?")
 
 
 class GlyphFile(MapFile):
@@ -39,6 +40,10 @@ def write(path: PathLike, grids: Iterable[Grid], tileset: TileSet) -> None:
 def read(path: Path, tileset: TileSet | None) -> MapFile:
     lines = [line.rstrip("\t") for line in read_text(path).splitlines()]
     glyphs = {"?", *(tile.glyph for tile in tileset.tiles)} if tileset else _guess_glyphs(lines)
+    if all(NUMBERS.fullmatch(line) for line in lines) and not (tileset and glyphs.issuperset("".join(lines))):
+        from tileloom.formats import csv_table
+
+        return csv_table.read(path)
     if " " not in glyphs:
         lines = [line.strip() for line in lines]
     widths = [-1, *map(len, lines), -1]
@@ -65,7 +70,8 @@ def _guess_glyphs(lines: list[str]) -> set[str]:
     sure = [row for row in rows if "#" in row and row.strip()[0] == row.strip()[-1] == "#" and not WORDS.search(row)]
     for _, run in groupby(rows, lambda row: len(row.strip())):
         if len(alike := list(run)) >= 3:
-            sure += alike
+            inner = set("".join(alike[1:-1]))  # a title above or below may happen to be as long
+            sure += [row for row in alike if not (WORDS.search(row) and _mostly_strange(row, inner))]
     glyphs = set("".join(row.strip() for row in sure))
     for _, run in groupby(rows, len):  # spaces at the ends count where they square a map off
         if len(alike := list(run)) >= 3 and len({len(row.strip()) for row in alike}) > 1:
@@ -82,11 +88,14 @@ def _is_row(line: str, glyphs: set[str], fits: bool) -> bool:
         return bool(line) and known and fits
     if known:
         return True
-    letters = line.replace(" ", "")
-    mostly_strange = 2 * sum(letter not in glyphs for letter in letters) >= len(letters)
     if WORDS.search(line):
-        return fits and not mostly_strange
-    return fits or not mostly_strange
+        return fits and not _mostly_strange(line, glyphs)
+    return fits or not _mostly_strange(line, glyphs)
+
+
+def _mostly_strange(line: str, glyphs: set[str]) -> bool:
+    letters = line.replace(" ", "")
+    return 2 * sum(letter not in glyphs for letter in letters) >= len(letters)
 
 
 def _values(path: Path, rows: list[str], line: int, may_pad: bool) -> Array:
