@@ -120,7 +120,8 @@ class Episodes:
         if len(names) > MAX_ACTIONS or math.prod(actions.shape[1:]) > MAX_ACTIONS:
             raise RequestError(f"there can be at most {MAX_ACTIONS} actions, or numbers in an action")
         if not self.continuous:
-            if not 0 <= actions.min() <= actions.max() < (end := len(names) or MAX_ACTIONS):
+            end = len(names) or MAX_ACTIONS
+            if not 0 <= actions.min() <= actions.max() < end:
                 raise RequestError(f"actions must be 0 to {end - 1}, not {actions.min()} to {actions.max()}")
         elif not (np.abs(actions) < 1e15).all():
             raise RequestError("continuous actions must be finite")
