@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 from plugins.editors import START, has_ended, wait_for
+from plugins.own_models import tower_with_tile, trained_on_tmx
+from tileloom import Generator
 
 FLOOR, WALL, DOOR, RESOURCE, MONSTER, ENTRANCE = range(6)
 EMPTY = -1
@@ -40,6 +42,9 @@ def editor(running):
     running.paint("Floor", room())
     yield running
     running.install()
+    if running.model_file():
+        running.use_model("")
+        running.outcome()
 
 
 def test_a_redraw_changes_only_the_selection_and_one_undo_restores_the_map(editor, tower):
@@ -115,7 +120,7 @@ def test_an_unmapped_tile_is_named_with_its_place(editor):
 
 
 def test_bad_and_impossible_requests_say_why(editor):
-    assert "rectangle first" in (message := editor.refusal()) or "Select the cells" in message
+    assert "first, or use Fill Layer" in editor.refusal()
     editor.select(SELECTION)
     editor.set_count(0, "door", "100")
     assert "door" in editor.refusal()
@@ -174,53 +179,42 @@ def test_an_edit_made_while_drawing_is_not_overwritten(editor):
 
 @pytest.fixture(scope="session")
 def own_model(tmp_path_factory):
-    """Trained for a few steps on Tiled maps whose tiles have no names, and whose ids are not the model's."""
-    pytest.importorskip("torch")
-    from click.testing import CliRunner
-
-    from tileloom.cli import tileloom
-
-    folder, rng = tmp_path_factory.mktemp("own model é"), np.random.default_rng(0)
-    for number in range(8):
-        gids = rng.choice([0, 1 + RESOURCE, 1 + ENTRANCE], 81, p=[0.2, 0.5, 0.3])
-        (folder / f"{number}.tmx").write_text(
-            '<map orientation="orthogonal" width="9" height="9" tilewidth="16" tileheight="16">'
-            '<tileset firstgid="1" name="tower" tilewidth="16" tileheight="16" tilecount="6" columns="6"/>'
-            f'<layer name="Floor" width="9" height="9"><data encoding="csv">{",".join(map(str, gids))}</data></layer>'
-            "</map>"
-        )
-    run, model = folder / "run", folder / "my model.onnx"
-    for words in ["train", *folder.glob("*.tmx"), "-o", run, "--steps", 3, "--batch", 2], ["export", run, "-o", model]:
-        result = CliRunner().invoke(tileloom, list(map(str, words)), catch_exceptions=False)
-        assert result.exit_code == 0, result.output
-    return model
+    return trained_on_tmx(tmp_path_factory.mktemp("own model é"), [EMPTY, RESOURCE, ENTRANCE])
 
 
 def test_a_model_trained_on_the_tileset_needs_no_set_up(editor, own_model, tmp_path):
-    from tileloom import Generator
-
     names = {tile.editor_ids[0]: tile.name for tile in Generator.load(own_model, "cpu").tileset.tiles}
     for tile in range(6):
         editor.name_tile(tile, "")
     editor.paint("Floor", [[x, y, RESOURCE, flips] for x, y, _, flips in room()])
     before = editor.cells()
     editor.select(SELECTION)
-    try:
-        editor.use_model(str(tmp_path / "né pas là.onnx"))
-        assert "né pas là.onnx" in editor.outcome()["message"]
-        editor.use_model(str(own_model))
-        assert not editor.outcome()["failed"] and editor.controls()["tiles"] == 3
-        editor.set_count(0, names[ENTRANCE], "4")
-        editor.draw()
-        after = editor.cells()
-        assert tally(after, ENTRANCE) == 4 and {tile for tile, _ in after.values()} == {RESOURCE, ENTRANCE}
-        assert all(after[cell] == before[cell] for cell in before.keys() - cells_of(*SELECTION))
-        editor.set_count(0, names[EMPTY], "5")
-        editor.draw()
-        assert len(editor.cells()) == 169 - 5
-    finally:
-        editor.use_model("")
-        editor.outcome()
+    editor.use_model(str(tmp_path / "né pas là.onnx"))
+    assert "né pas là.onnx" in editor.outcome()["message"]
+    editor.use_model(str(own_model))
+    assert not editor.outcome()["failed"] and editor.controls()["tiles"] == 3
+    editor.set_count(0, names[ENTRANCE], "4")
+    editor.draw()
+    after = editor.cells()
+    assert tally(after, ENTRANCE) == 4 and {tile for tile, _ in after.values()} == {RESOURCE, ENTRANCE}
+    assert all(after[cell] == before[cell] for cell in before.keys() - cells_of(*SELECTION))
+    editor.set_count(0, names[EMPTY], "5")
+    editor.draw()
+    assert len(editor.cells()) == 169 - 5
+
+
+def test_a_model_may_tell_flipped_tiles_apart_and_name_them_anything(editor, tmp_path):
+    name = '<b>[b]"世界" & __proto__'
+    editor.use_model(str(tower_with_tile(tmp_path, ENTRANCE, name=name, editor_ids=[WALL], editor_flips="hd")))
+    assert not editor.outcome()["failed"]
+    editor.paint("Floor", [[x, y, WALL if tile == ENTRANCE else tile, 0] for x, y, tile, _ in room()])
+    editor.paint("Floor", [[1, 1, WALL, 0b101]])
+    editor.select(SELECTION)
+    editor.set_count(0, name, "100")
+    assert name in editor.refusal()
+    editor.set_count(0, name, "3")
+    editor.draw()
+    assert list(editor.cells().values()).count((WALL, 0b101)) == 3
 
 
 @pytest.mark.parametrize("name", START)

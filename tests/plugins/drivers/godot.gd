@@ -63,8 +63,8 @@ func do_select(rect: Array) -> void:
 	var last := first + Vector2i(rect[2], rect[3]) - Vector2i.ONE
 	var tool: Control = _plugin.rectangle_tool
 	var layer := _layer("Floor")
-	layer.scale = Vector2.ONE / 2
-	layer.position += (tool.size / 2 - tool.layer_to_view() * layer.map_to_local(first)) / tool.layer_to_view().get_scale() / 2
+	var middle := EditorInterface.get_editor_viewport_2d().global_canvas_transform.affine_inverse() * (tool.size / 2)
+	layer.transform = Transform2D(0.3, Vector2.ONE / 4, 0, middle)  # in sight, even in a headless editor's tiny view
 	_plugin.dock.select.button_pressed = true
 	for step: Array in [[last, true], [first, null], [first, false]]:
 		var event: InputEventMouse = InputEventMouseMotion.new() if step[1] == null else InputEventMouseButton.new()
@@ -125,8 +125,8 @@ func do_controls() -> Dictionary:
 	return {"conditions": _plugin.dock.options.conditions.keys(), "tiles": _plugin.dock.options.counts.keys()[0].item_count}
 
 
-func do_disable() -> void:
-	EditorInterface.set_plugin_enabled("tileloom", false)
+func do_model_file() -> String:
+	return _plugin.dock.file.text
 
 
 func do_quit() -> void:

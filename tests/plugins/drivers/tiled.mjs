@@ -61,6 +61,7 @@ const commands = {
         panel().file.fileName = file;
         panel().file.fileUrlChanged(panel().file.fileUrl);
     },
+    model_file: () => controller.model.file,
     press: button => panel()[button].click(),
     undo: () => map().undo(),
     redo: () => map().redo(),

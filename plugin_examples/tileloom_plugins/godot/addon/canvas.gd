@@ -65,7 +65,7 @@ func _read(tileset: Dictionary) -> void:
 		_tiles[cell] = tile
 		used_sources[tile.x] = true
 	_mapping = TileMapping.new(tileset, _layer, used_sources.keys())
-	if _layer.get_meta(TileMapping.DATA, "") and not _mapping.ids.has(TileMapping.EMPTY):
+	if _layer.get_meta(TileMapping.DATA, "") and _mapping.id_of(TileMapping.EMPTY) < 0:
 		problem = "The layer's %s metadata must be one of %s." % [TileMapping.DATA, _mapping.list_names()]
 		return
 	for y in range(_frame.position.y, _frame.end.y):
@@ -73,11 +73,12 @@ func _read(tileset: Dictionary) -> void:
 		for x in range(_frame.position.x, _frame.end.x):
 			var cell := Vector2i(x, y)
 			var tile: Vector4i = _tiles.get(cell, TileMapping.EMPTY)
-			if tile != TileMapping.EMPTY and not _mapping.ids.has(tile):
+			var id := _mapping.id_of(tile)
+			if id < 0 and tile != TileMapping.EMPTY:
 				problem = "Tile %d,%d of source %d, at %d,%d, is not mapped. " % [tile.y, tile.z, tile.x, x, y]
 				problem += "Set its %s custom data to one of %s." % [TileMapping.DATA, _mapping.list_names()]
 				return
-			row.append(UNDRAWN if _region.has_point(cell) else _mapping.ids.get(tile, _mapping.background))
+			row.append(UNDRAWN if _region.has_point(cell) else id if id >= 0 else _mapping.background)
 		source.append(row)
 
 
@@ -86,7 +87,7 @@ func _changes(drawn: Array) -> Dictionary:
 	for y in range(_region.position.y, _region.end.y):
 		for x in range(_region.position.x, _region.end.x):
 			var id := int(drawn[y - _frame.position.y][x - _frame.position.x])
-			var before: int = _mapping.ids.get(_tiles.get(Vector2i(x, y), TileMapping.EMPTY), UNDRAWN)
+			var before := _mapping.id_of(_tiles.get(Vector2i(x, y), TileMapping.EMPTY))
 			if id != before and _check_brush(id):
 				changes[Vector2i(x, y)] = _mapping.brushes[id]
 	return changes

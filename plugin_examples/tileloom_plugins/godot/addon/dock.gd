@@ -51,6 +51,7 @@ func _init() -> void:
 	add_child(scroll)
 
 	select.toggle_mode = true
+	redraw.clip_text = false
 	redraw.pressed.connect(draw_requested.emit.bind(false))
 	fill.pressed.connect(draw_requested.emit.bind(true))
 	_add_row([select, redraw])
@@ -58,7 +59,6 @@ func _init() -> void:
 	status.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
 	status.custom_minimum_size = Vector2(240, 52) * EditorInterface.get_editor_scale()
 	add_child(status)
-	_show("", false, false)
 
 
 func show_model(model: Model) -> void:

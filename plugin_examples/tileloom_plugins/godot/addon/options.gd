@@ -77,7 +77,7 @@ func _parse_count(tile: String, text: String) -> Variant:
 
 
 func _add_counts(tiles: Array) -> void:
-	_add_row(_label("Counts", "HeaderSmall"), _label("on the whole layer"))
+	_add_row(_label("Counts", "HeaderSmall"), _label("whole layer"))
 	var names := tiles.map(func(tile: Dictionary) -> String: return tile.name)
 	var things := tiles.filter(func(tile: Dictionary) -> bool: return tile.density or tile.role not in ["floor", "wall"])
 	var others := tiles.filter(func(tile: Dictionary) -> bool: return tile not in things)

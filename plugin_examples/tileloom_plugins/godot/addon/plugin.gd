@@ -11,6 +11,8 @@ var dock: Dock
 var model: Model
 var rectangle_tool: RectangleTool
 
+var _has_tried_loading := false
+
 
 func _enter_tree() -> void:
 	model = Model.new()
@@ -21,9 +23,10 @@ func _enter_tree() -> void:
 	dock.draw_requested.connect(_draw_layer)
 	dock.cancel.pressed.connect(model.server.cancel)
 	dock.select.toggled.connect(rectangle_tool.set_active)
-	dock.visibility_changed.connect(_load_when_first_seen, CONNECT_DEFERRED)
+	dock.visibility_changed.connect(_load_when_first_needed)
 	rectangle_tool.selection_changed.connect(dock.show_selection)
-	add_control_to_dock(DOCK_SLOT_RIGHT_UL, dock)
+	add_control_to_dock(DOCK_SLOT_RIGHT_UR, dock)
+	dock.finish("Select a TileMapLayer in the scene.")
 
 
 func _exit_tree() -> void:
@@ -40,16 +43,17 @@ func _edit(object: Object) -> void:
 	if is_instance_valid(rectangle_tool):
 		rectangle_tool.layer = object as TileMapLayer
 		update_overlays()
+		_load_when_first_needed()
 
 
 func _forward_canvas_draw_over_viewport(overlay: Control) -> void:
 	if not rectangle_tool.get_parent():
-		overlay.add_child.call_deferred(rectangle_tool)
+		overlay.add_child(rectangle_tool, false, INTERNAL_MODE_FRONT)  # under the view's own buttons
 	rectangle_tool.queue_redraw()
 
 
-func _load_when_first_seen() -> void:
-	if dock.is_visible_in_tree() and not dock.status.text:
+func _load_when_first_needed() -> void:
+	if not _has_tried_loading and dock.is_visible_in_tree() and is_instance_valid(rectangle_tool.layer):
 		_use_model(model.file, model.title)
 
 
@@ -58,10 +62,11 @@ func _use_model(file: String, title: String) -> void:
 		return
 	model.choose(file, title)
 	if await _load_model():
-		dock.finish("Select a TileMapLayer, then a rectangle on it.")
+		dock.finish("Turn on Select and drag a rectangle, or fill the layer.")
 
 
 func _load_model() -> bool:
+	_has_tried_loading = true
 	dock.begin("Loading the model...")
 	var problem: String = await model.open()
 	dock.show_model(model)

@@ -27,18 +27,18 @@ func _gui_input(event: InputEvent) -> void:
 	if not is_instance_valid(layer) or not layer.tile_set or not event is InputEventMouse:
 		return
 	var cell := layer.local_to_map(layer_to_view().affine_inverse() * event.position)
+	if not _dragging and (Input.is_key_pressed(KEY_SPACE) or event.button_mask & MOUSE_BUTTON_MASK_MIDDLE):
+		return  # panning
 	if event is InputEventMouseButton:
-		var pans := Input.is_key_pressed(KEY_SPACE) and not _dragging
-		if pans or event.button_index not in [MOUSE_BUTTON_LEFT, MOUSE_BUTTON_RIGHT]:
+		if event.button_index not in [MOUSE_BUTTON_LEFT, MOUSE_BUTTON_RIGHT]:
 			return
 		_dragging = event.pressed and event.button_index == MOUSE_BUTTON_LEFT
 		_anchor = cell
 		if event.button_index == MOUSE_BUTTON_RIGHT:
 			selection = Rect2i()
-		accept_event()
 	if _dragging:
 		selection = Rect2i(_anchor, Vector2i.ONE).merge(Rect2i(cell, Vector2i.ONE))
-		accept_event()
+	accept_event()
 
 
 func _draw() -> void:

@@ -1,77 +1,94 @@
 @tool
 extends RefCounted
 ## Which of a TileSet's tiles stand for which of the model's.
-## A tile is a Vector4i: its source, its atlas coordinates and its alternative.
+## A tile is a Vector4i: its source, its atlas coordinates, and its alternative with any flips.
 
 const DATA := "tileloom"
 const EMPTY := Vector4i(-1, -1, -1, -1)
 const EMPTY_ID := -1
-const FLIPS := (
-	TileSetAtlasSource.TRANSFORM_FLIP_H | TileSetAtlasSource.TRANSFORM_FLIP_V | TileSetAtlasSource.TRANSFORM_TRANSPOSE
-)
-enum { BY_DATA, BY_ID }
+const FLIP_H := TileSetAtlasSource.TRANSFORM_FLIP_H
+const FLIP_V := TileSetAtlasSource.TRANSFORM_FLIP_V
+const TRANSPOSE := TileSetAtlasSource.TRANSFORM_TRANSPOSE
 
 var names: Array[String] = []
-var ids := {}  ## tile -> the model's id
 var brushes := {}  ## the model's id -> the tile to write
-var background := -1  ## The model's id for an empty cell that stays empty.
+var background := -1  ## The model's id for empty cells that have none: its first wall, as nothing can walk there.
 
-var _ranks := {}  # the model's id -> how well its brush matches; lower is better
-var _by_editor_id := {}  # a Tiled tile id -> the model's id and a rank
+var _ids := {}  # tile -> the model's id
 var _tile_set: TileSet
 
 
-## `tileset` is from the model's description. Of tiles that match equally well, those in `used_sources` are written.
+## `tileset` is from the model's description. Of tiles with the same name, those in `used_sources` are written.
 func _init(tileset: Dictionary, layer: TileMapLayer, used_sources: Array) -> void:
 	_tile_set = layer.tile_set
 	for tile: Dictionary in tileset.tiles:
-		var editor_ids: Array = tile.get("editor_ids", [])
-		for place in editor_ids.size():
-			_by_editor_id[int(editor_ids[place])] = Vector2i(names.size(), BY_ID + place)
-		if background < 0 and tile.role == "wall":  # without a tile of its own, nothing can walk on an empty cell
+		if background < 0 and tile.role == "wall":
 			background = names.size()
 		names.append(tile.name)
 
-	_match(EMPTY, str(layer.get_meta(DATA, "")), EMPTY_ID)
-	background = ids.get(EMPTY, background)
-	for source_id: int in used_sources + range(_tile_set.get_source_count()).map(_tile_set.get_source_id):
-		if _tile_set.has_source(source_id) and _tile_set.get_source(source_id) is TileSetAtlasSource:
-			_match_atlas(source_id, tileset.get("editor_tileset", ""))
+	var atlases := (used_sources + range(_tile_set.get_source_count()).map(_tile_set.get_source_id)).filter(_is_atlas)
+	_match(EMPTY, names.find(str(layer.get_meta(DATA, ""))))
+	if _tile_set.get_custom_data_layer_by_name(DATA) >= 0:
+		for source: int in atlases:
+			_match_names(source)
+	for id in names.size():
+		_match_editor_ids(id, tileset.tiles[id], tileset.editor_tileset, atlases)
 
 
 static func tile_at(layer: TileMapLayer, cell: Vector2i) -> Vector4i:
 	var at := layer.get_cell_atlas_coords(cell)
-	return Vector4i(layer.get_cell_source_id(cell), at.x, at.y, layer.get_cell_alternative_tile(cell) & ~FLIPS)
+	return Vector4i(layer.get_cell_source_id(cell), at.x, at.y, layer.get_cell_alternative_tile(cell))
+
+
+## The model's id, or -1. A flipped tile counts as the plain one, unless the model tells them apart.
+func id_of(tile: Vector4i) -> int:
+	return _ids.get(tile, _ids.get(Vector4i(tile.x, tile.y, tile.z, tile.w & ~(FLIP_H | FLIP_V | TRANSPOSE)), -1))
 
 
 func list_names() -> String:
 	return ", ".join(names.slice(0, 12)) + (", ..." if names.size() > 12 else "")
 
 
-func _match_atlas(source_id: int, trained_on: String) -> void:
-	var atlas: TileSetAtlasSource = _tile_set.get_source(source_id)
-	var picture := atlas.texture.resource_path.get_file().get_basename() if atlas.texture else ""
-	var by_id := trained_on and (_tile_set.get_source_count() == 1 or trained_on in [atlas.resource_name, picture])
-	var columns := atlas.get_atlas_grid_size().x
-	for index in atlas.get_tiles_count():
-		var at := atlas.get_tile_id(index)
+func _match_names(source: int) -> void:
+	var atlas: TileSetAtlasSource = _tile_set.get_source(source)
+	for at: Vector2i in range(atlas.get_tiles_count()).map(atlas.get_tile_id):
 		for place in atlas.get_alternative_tiles_count(at):
 			var alternative := atlas.get_alternative_tile_id(at, place)
-			var named := _name_in(atlas.get_tile_data(at, alternative))
-			named = named if named else _name_in(atlas.get_tile_data(at, 0))
-			_match(Vector4i(source_id, at.x, at.y, alternative), named, at.y * columns + at.x if by_id else null)
+			var named: Variant = atlas.get_tile_data(at, alternative).get_custom_data(DATA)
+			named = named if named else atlas.get_tile_data(at, 0).get_custom_data(DATA)
+			_match(Vector4i(source, at.x, at.y, alternative), names.find(str(named)))
 
 
-func _name_in(data: TileData) -> String:
-	var value: Variant = data.get_custom_data(DATA) if _tile_set.get_custom_data_layer_by_name(DATA) >= 0 else null
-	return "" if value == null else str(value)
+## Tiled numbers a picture's tiles row by row.
+func _match_editor_ids(id: int, tile: Dictionary, main_tileset: String, atlases: Array) -> void:
+	var trained_on: String = tile.editor_tileset if tile.editor_tileset else main_tileset
+	var only_one := _tile_set.get_source_count() == 1 and trained_on == main_tileset
+	var flips := 0
+	for letter: String in tile.editor_flips:
+		flips |= {"h": FLIP_H, "v": FLIP_V, "d": TRANSPOSE}[letter]
+	for number: int in tile.editor_ids:
+		if number == EMPTY_ID:
+			_match(EMPTY, id)
+			continue
+		for source: int in atlases:
+			var atlas: TileSetAtlasSource = _tile_set.get_source(source)
+			var columns := maxi(1, atlas.get_atlas_grid_size().x)
+			var at := Vector2i(number % columns, floori(float(number) / columns))
+			if atlas.has_tile(at) and (only_one or _is_named(atlas, trained_on)):
+				for place in atlas.get_alternative_tiles_count(at):
+					_match(Vector4i(source, at.x, at.y, atlas.get_alternative_tile_id(at, place) | flips), id)
 
 
-func _match(tile: Vector4i, named: String, editor_id: Variant) -> void:
-	var found: Vector2i = Vector2i(names.find(named), BY_DATA) if named else _by_editor_id.get(editor_id, -Vector2i.ONE)
-	if found.x < 0:
-		return
-	ids[tile] = found.x
-	if found.y < _ranks.get(found.x, INF):
-		_ranks[found.x] = found.y
-		brushes[found.x] = tile
+## The first match of a tile holds, and so does the first brush for an id.
+func _match(tile: Vector4i, id: int) -> void:
+	if id >= 0 and _ids.get_or_add(tile, id) == id:
+		brushes.get_or_add(id, tile)
+
+
+func _is_atlas(source: int) -> bool:
+	return _tile_set.has_source(source) and _tile_set.get_source(source) is TileSetAtlasSource
+
+
+static func _is_named(atlas: TileSetAtlasSource, title: String) -> bool:
+	var picture := atlas.texture.resource_path.get_file().get_basename() if atlas.texture else ""
+	return title and title in [atlas.resource_name, picture]

@@ -54,9 +54,11 @@ export class Canvas {
         const tiles = this.rows((x, y) => this.layer.tileAt(x, y));
         const used = new Set();
         tiles.forEach(row => row.forEach(tile => tile && used.add(tile.tileset)));
-        const mapping = new TileMapping(this.description.tileset, this.layer, Array.from(used).concat(this.map.tilesets));
-        const empty = mapping.empty ? mapping.empty.id : UNDRAWN;
-        const before = this.rows((x, y, column, row) => tiles[row][column] ? mapping.idOf(tiles[row][column], x, y) : empty);
+        const tilesets = Array.from(used).concat(Array.from(this.map.tilesets));
+        const mapping = new TileMapping(this.description.tileset, this.layer, tilesets);
+        const empty = mapping.empty === undefined ? UNDRAWN : mapping.empty;
+        const before = this.rows((x, y, column, row) =>
+            tiles[row][column] ? mapping.idOf(tiles[row][column], this.layer.flagsAt(x, y), x, y) : empty);
         return { mapping, before };
     }
 
@@ -88,7 +90,7 @@ export class Canvas {
 
     paint(changes) {
         const selection = this.map.selectedArea.get(), edit = this.layer.edit();
-        changes.forEach(([x, y, tile]) => edit.setTile(x, y, tile));
+        changes.forEach(([x, y, brush]) => edit.setTile(x, y, brush.tile, brush.flags));
         this.map.selectedArea.set(this.region);  // Tiled clips an edit to the selection
         edit.apply();
         this.map.selectedArea.set(selection);

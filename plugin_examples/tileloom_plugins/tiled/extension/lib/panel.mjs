@@ -24,7 +24,6 @@ export class Panel {
         this.redraw.default = true;
         this.status = this.addHeading("", true);
         this.status.alignment = Qt.AlignLeft | Qt.AlignTop;
-        this.status.minimumHeight = 60;
         this.refresh();
     }
 
@@ -45,6 +44,8 @@ export class Panel {
         this.cancel.enabled = busy;
         this.file.fileName = this.controller.model.file;
         this.status.text = message;
+        // Tiled's layout does not grow with wrapped text. Room for three lines keeps the dialog still for most.
+        this.status.minimumHeight = 20 * Math.max(3, Math.ceil(message.length / 50) + message.split("\n").length - 1);
         this.status.styleSheet = failed ? "color: white; background: #a8323e; padding: 6px; border-radius: 3px" : "";
     }
 
@@ -59,10 +60,13 @@ export class Panel {
         this.file = dialog.addFilePicker();
         this.file.filter = "Tileloom models (*.onnx)";
         this.file.toolTip = "A file from tileloom export. Clear it to use the bundled models.";
-        this.file.fileUrlChanged.connect(() => {
-            if (this.file.fileName !== controller.model.file)
-                controller.useModel({ file: this.file.fileName, name: "" });
-        });
+        this.file.fileUrlChanged.connect(() => this.onFileEdited(this.file.fileName));
+    }
+
+    // Called for each key that is typed.
+    onFileEdited(file) {
+        if (file !== this.controller.model.file && /^$|\.onnx$/i.test(file))
+            this.controller.useModel({ file, name: "" });
     }
 
     addConditions(choices) {

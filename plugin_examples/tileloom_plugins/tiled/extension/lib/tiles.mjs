@@ -1,51 +1,46 @@
-// Which of Tiled's tiles stand for which of the model's.
+// Which of Tiled's tiles stand for which of the model's, by the rules that `tileloom train` reads a map with.
 
 const PROPERTY = "tileloom";
 const EMPTY_ID = -1;
-const [BY_PROPERTY, BY_CLASS, BY_ID] = [0, 1, 2];
+const FLIP_LETTERS = "hvd";  // in the order of Tiled's flag bits
+const FLIPS = Tile.FlippedHorizontally | Tile.FlippedVertically | Tile.FlippedAntiDiagonally;
+
+const flagsOf = tile => Array.from(tile.editor_flips).reduce((flags, flip) => flags | 1 << FLIP_LETTERS.indexOf(flip), 0);
+const loosely = name => String(name).toLowerCase().replace(/[\s!-/:-@[-`{-~]+/g, "_");
 
 export class TileMapping {
-    // `tileset` is from the model's description.
+    // `tileset` is from the model's description. Of Tiled's `tilesets`, an earlier one is written for choice.
     constructor(tileset, layer, tilesets) {
         this.tiles = tileset.tiles;
         this.names = this.tiles.map(tile => tile.name);
-        this.trainedOn = tileset.editor_tileset;
+        this.looseNames = this.names.map(loosely);
         this.byEditorId = new Map();
-        this.tiles.forEach((tile, id) => (tile.editor_ids || []).forEach((editorId, place) => {
-            this.byEditorId.set(editorId, { id, rank: BY_ID + place });
+        this.tiles.forEach((tile, id) => tile.editor_ids.forEach(number => {
+            const trainedOn = number === EMPTY_ID ? "" : tile.editor_tileset || tileset.editor_tileset;
+            this.byEditorId.set(`${number} ${flagsOf(tile)} ${trainedOn}`, id);
         }));
-        this.matches = new Map();
-        this.empty = this.matchEmpty(layer);
-
-        // A tileset that comes earlier wins, and within it the better rank.
+        this.unflipped = new Map();
         this.brushes = new Map();
-        for (const source of tilesets) {
-            const found = Array.from(source.tiles, tile => [tile, this.match(tile)]).filter(pair => pair[1]);
-            for (const [tile, { id }] of found.sort((a, b) => a[1].rank - b[1].rank || a[0].id - b[0].id))
-                if (!this.brushes.has(id))
-                    this.brushes.set(id, tile);
-        }
-        if (this.empty && (this.empty.rank <= BY_ID || !this.brushes.has(this.empty.id)))
-            this.brushes.set(this.empty.id, null);
+        const flips = new Set([0].concat(this.tiles.map(flagsOf)));
+        new Set(tilesets).forEach(source => this.addBrushes(source, flips));
+        this.matchEmpty(layer.resolvedProperty(PROPERTY));
     }
 
     // The model's id for the tile at x,y.
-    idOf(tile, x, y) {
-        const match = this.match(tile);
-        if (match)
-            return match.id;
-        const named = tile.resolvedProperty(PROPERTY);
-        const what = `Tile ${tile.id} of "${tile.tileset.name}", at ${x},${y},`;
-        throw new Error(named ? `${what} has the ${PROPERTY} property "${named}", but ${this.choices()}.`
-                              : `${what} is not mapped. Set its class or its ${PROPERTY} property: ${this.choices()}.`);
+    idOf(tile, flags, x, y) {
+        const id = this.match(tile, flags & FLIPS);
+        if (id === undefined)
+            throw new Error(`Tile ${tile.id} of "${tile.tileset.name}", at ${x},${y}, is not mapped. ` +
+                            `Set its class or its ${PROPERTY} property to one of ${this.listNames()}.`);
+        return id;
     }
 
     // The model's id for an empty cell that stays empty: without a tile of its own, nothing can walk there.
     get background() {
-        return this.empty ? this.empty.id : this.tiles.findIndex(tile => tile.role === "wall");
+        return this.empty === undefined ? this.tiles.findIndex(tile => tile.role === "wall") : this.empty;
     }
 
-    // Tiled's tile for a model's id, or null for an empty cell.
+    // The `tile` and `flags` to write for a model's id.
     brush(id) {
         if (!this.brushes.has(id))
             throw new Error(`No tile in this map's tilesets stands for "${this.names[id]}". ` +
@@ -53,28 +48,50 @@ export class TileMapping {
         return this.brushes.get(id);
     }
 
-    match(tile) {
-        if (!this.matches.has(tile)) {
-            const named = tile.resolvedProperty(PROPERTY);
-            const byId = tile.tileset.name === this.trainedOn ? this.byEditorId.get(tile.id) : undefined;
-            this.matches.set(tile, named ? this.named(named, BY_PROPERTY) : this.named(tile.className, BY_CLASS) || byId);
+    match(tile, flags) {
+        const flipped = flags ? this.byId(tile, flags) : undefined;
+        if (flipped === undefined && !this.unflipped.has(tile)) {
+            const ids = [this.named(tile.resolvedProperty(PROPERTY)), this.named(tile.className), this.byId(tile, 0)];
+            this.unflipped.set(tile, ids.find(id => id !== undefined));
         }
-        return this.matches.get(tile);
+        return flipped === undefined ? this.unflipped.get(tile) : flipped;
     }
 
-    matchEmpty(layer) {
-        const named = layer.resolvedProperty(PROPERTY);
-        if (named && !this.named(named))
-            throw new Error(`The layer has the ${PROPERTY} property "${named}", but ${this.choices()}.`);
-        return named ? this.named(named, BY_PROPERTY) : this.byEditorId.get(EMPTY_ID);
+    byId(tile, flags) {
+        const key = `${tile.id} ${flags} `;
+        return this.byEditorId.get(this.byEditorId.has(key + tile.tileset.name) ? key + tile.tileset.name : key);
     }
 
-    named(name, rank) {
-        const id = this.names.indexOf(name);
-        return id < 0 ? undefined : { id, rank };
+    named(name) {
+        const id = this.names.includes(name) ? this.names.indexOf(name) : this.looseNames.indexOf(loosely(name));
+        return name && id >= 0 ? id : undefined;
     }
 
-    choices() {
-        return `the model's tiles are ${this.names.slice(0, 12).join(", ")}${this.names.length > 12 ? ", ..." : ""}`;
+    // The best brush for a model's tile is its first editor id, and else the first tile that stands for it.
+    addBrushes(source, flips) {
+        for (const tile of Array.from(source.tiles)) {
+            for (const flags of flips) {
+                const id = this.match(tile, flags);
+                if (id === undefined || flags && flags !== flagsOf(this.tiles[id]))
+                    continue;
+                const best = this.byId(tile, flags) === id && this.tiles[id].editor_ids[0] === tile.id;
+                if (best || !this.brushes.has(id))
+                    this.brushes.set(id, { tile, flags });
+            }
+        }
+    }
+
+    matchEmpty(name) {
+        this.empty = name ? this.named(name) : this.byEditorId.get(`${EMPTY_ID} 0 `);
+        if (name && this.empty === undefined)
+            throw new Error(`The layer's ${PROPERTY} property must be one of ${this.listNames()}.`);
+        if (this.empty === undefined)
+            return;
+        if (name || this.tiles[this.empty].editor_ids[0] === EMPTY_ID || !this.brushes.has(this.empty))
+            this.brushes.set(this.empty, { tile: null, flags: 0 });
+    }
+
+    listNames() {
+        return this.names.slice(0, 12).join(", ") + (this.names.length > 12 ? ", ..." : "");
     }
 }
