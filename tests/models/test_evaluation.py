@@ -17,6 +17,8 @@ from tileloom.generate.profile import Profile, Sampling
 from tileloom.maps.conditions import THIRDS, Condition
 from tileloom.maps.symmetry import SYMMETRIES
 from tileloom.maps.tileset import Tile, TileSet
+from tileloom.play.episodes import Episodes
+from tileloom.play.world import WorldModel
 from tileloom_models.evaluation.contact_sheet import contact_sheet
 from tileloom_models.evaluation.run import evaluate
 from tileloom_models.evaluation.table import to_table
@@ -79,6 +81,13 @@ def test_a_network_that_has_memorised_a_training_map_is_caught():
     assert (ruled.near_copies, ruled.distinct, ruled.cell_difference) == (1, 0.25, 0)
     assert (real.near_copies, real.distinct) == (0, 1)
     assert (evaluation.matches[0].original == REAL[0]).all()
+
+
+def test_a_map_that_differs_in_just_5_percent_of_its_cells_is_a_near_copy():
+    original = np.random.default_rng(0).integers(2, size=(10, 10))
+    copy = np.where(np.arange(100).reshape(10, 10) < 5, 2, original)
+    evaluation = evaluate(generator_of(lambda feeds: 50 * np.eye(3)[copy]), [original], n=1)
+    assert evaluation.scores["raw"].near_copies == 1
 
 
 def test_maps_that_the_sampler_gives_up_on_are_counted():
@@ -175,3 +184,20 @@ def test_the_command_writes_a_table_json_and_a_sheet_without_torch(tower, tmp_pa
 def test_the_command_refuses_before_it_draws(tmp_path, arguments, words):
     with pytest.raises(FileError, match=words):
         CliRunner().invoke(command, [str(tmp_path), *arguments], catch_exceptions=False)
+
+
+def test_a_world_model_is_scored_on_episodes(tmp_path):
+    world, path = WorldModel.load("sokoban-world", "cpu"), str(tmp_path / "play.npz")
+    level = np.pad(np.diag([4, 2, 3, 0, 0, 0, 0, 0]), 1, constant_values=1)
+    frames = [world.reset(level), *map(world.step, range(3)), np.ones_like(level)]  # its own, then one that it is not
+    Episodes.of([(frames, range(4))], world.game.actions).save(path)
+
+    def run(*arguments):
+        return CliRunner().invoke(command, [path, *arguments], catch_exceptions=False).stdout
+
+    assert json.loads(run("--model", "sokoban-world", "--json"))["exact_next_frames"] == 0.75
+    assert "0.75" in run("--model", "sokoban-world")
+    with pytest.raises(RequestError, match="--symmetry is for map generators"):
+        run("--model", "sokoban-world", "--symmetry", "both")
+    with pytest.raises(RequestError, match="holds episodes"):
+        run()

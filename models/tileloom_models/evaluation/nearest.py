@@ -41,7 +41,7 @@ def nearest_matches(grids: Sequence[Grid], corpus: Sequence[Grid], tileset: Tile
             if stack.shape[1] < height or stack.shape[2] < width:
                 continue
             for place, (same, index, y, x) in zip(places, _search(queries, stack), strict=True):
-                piece, difference = place // len(hows), 1 - same / (height * width)
+                piece, difference = place // len(hows), (height * width - same) / (height * width)
                 if piece not in best or difference < best[piece].difference:
                     best[piece] = Match(difference, turned[place], stack[index, y : y + height, x : x + width])
     return sorted(best.values(), key=lambda match: match.difference)

@@ -36,6 +36,7 @@ class Evaluation:
     real_maps: int
     training_maps: int  # 0 if none were named
     maps_a_level: int
+    response_size: str  # width x height of those maps
     scores: dict[str, Scores]  # by RAW, RULED and REAL
     responses: Responses
     notes: tuple[str, ...]
@@ -45,8 +46,9 @@ class Evaluation:
 
     def to_dict(self) -> dict[str, Any]:
         """The figures, as plain JSON values."""
+        plain = ("seed", "real_maps", "training_maps", "maps_a_level", "response_size")
         return {
-            **{name: getattr(self, name) for name in ("seed", "real_maps", "training_maps", "maps_a_level")},
+            **{name: getattr(self, name) for name in plain},
             "scores": {column: asdict(scores) for column, scores in self.scores.items()},
             "responses": {
                 name: {level: {c: found and asdict(found) for c, found in row.items()} for level, row in rows.items()}

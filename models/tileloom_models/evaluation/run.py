@@ -89,8 +89,10 @@ def evaluate(
     scores[REAL] = _yardstick(real, training, shapes.total(), request, profile, seed)
     notes = _notes(real, training, shapes, scores)
     nearest = matches.get(RULED) or matches[RAW]
-    samples[REAL] = real
-    return Evaluation(seed, len(real), len(training), per_level, scores, responses, notes, tileset, samples, nearest)
+    samples[REAL], size = real, f"{small[1]}x{small[0]}"
+    return Evaluation(
+        seed, len(real), len(training), per_level, size, scores, responses, notes, tileset, samples, nearest
+    )
 
 
 def _check_maps(name: str, grids: Sequence[Grid], tileset: TileSet) -> None:

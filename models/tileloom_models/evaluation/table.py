@@ -38,7 +38,7 @@ def to_table(evaluation: Evaluation) -> str:
     parts = [aligned(rows)]
 
     if evaluation.responses:
-        rows = [[f"{evaluation.maps_a_level} maps a level"], [""]]
+        rows = [[f"{evaluation.maps_a_level} maps of {evaluation.response_size} a level"], [""]]
         for column in (column for column in columns if column != REAL):
             rows[0] += [column, ""]
             rows[1] += ["obeyed", "mean"]

@@ -86,7 +86,11 @@ def command(
 
 def _load(paths: tuple[str, ...], tileset: "TileSet", layer: str | None) -> list["Grid"]:
     from tileloom.datasets.loading import load_dataset
+    from tileloom.play.episodes import SUFFIX
 
+    for path in paths:
+        if Path(path).suffix.lower() == SUFFIX:
+            raise RequestError(f"{path} holds episodes, and this model draws maps; name a world model with --model")
     data = load_dataset(paths, tileset, layer)
     if data.skipped:
         more = f" (and {len(data.skipped) - 1} more)" * (len(data.skipped) > 1)
