@@ -169,11 +169,18 @@ def test_play_walks_the_level_in_the_world_model_and_leaves_it_alone(studio):
 
     glyphs = [tile.glyph for tile in world.tileset.tiles]
     world.reset([[glyphs.index(glyph) for glyph in row] for row in PUZZLE.splitlines()])
-    for key, action in ("ArrowRight", "right"), ("s", "down"):
-        with page.expect_response("**/api") as answer:
-            studio.press(key)
-        assert answer.value.json()["result"]["frame"] == world.step(action).tolist()
+    frames = []
+
+    def note_frame(route):
+        response = route.fetch()
+        frames.append(response.json()["result"].get("frame"))
+        route.fulfill(response=response)
+
+    page.route("**/api", note_frame)
+    studio.press("ArrowRight", "s")
     expect(page.locator("#moves")).to_contain_text("moves: 2")
+    page.unroute("**/api")
+    assert frames == [world.step(action).tolist() for action in ("right", "down")]
     studio.press("z")
     expect(page.locator("#moves")).to_contain_text("moves: 1")
     studio.press("Escape")
