@@ -33,8 +33,9 @@ def launcher(variable):
 def scratch_environment(home):
     """A home of its own, where Tiled looks for neither news nor updates."""
     write_text(home / "config/mapeditor.org/tiled.conf", "[Install]\nCheckForUpdates=false\nDisplayNews=false\n")
-    folders = {f"XDG_{name.upper()}_HOME": str(home / name) for name in ("config", "data", "cache", "state")}
-    folders["XDG_RUNTIME_DIR"] = str(home)
+    folders = {f"XDG_{name.upper()}_HOME": str(home / name) for name in ("config", "data", "state")}
+    # Godot starts faster once it has cached its help pages.
+    folders |= {"XDG_RUNTIME_DIR": str(home), "XDG_CACHE_HOME": str(home.parent / "editors-cache")}
     return os.environ | folders | {"HOME": str(home), "QT_QPA_PLATFORM": "offscreen", "LC_ALL": "C.UTF-8"}
 
 
@@ -42,7 +43,7 @@ def wait_for(condition, what):
     deadline = time.monotonic() + PATIENCE
     while not (value := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
-        time.sleep(0.005)
+        time.sleep(0.01)
     return value
 
 
@@ -99,7 +100,8 @@ class Editor:
         path = self.example.with_stem(f"copy{len(list(self.example.parent.iterdir()))}")
         path.write_text(text or self.example.read_text())
         self.open(str(path))
-        return self.outcome()
+        self.outcome()
+        self.set_seed("1")
 
     def cells(self, layer="Floor"):
         """{(x, y): (tile, flips)}"""

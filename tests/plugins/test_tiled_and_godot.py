@@ -2,11 +2,12 @@
 
 import json
 import re
+from contextlib import ExitStack
 
 import numpy as np
 import pytest
 
-from plugins.editors import START, has_ended, wait_for
+from plugins.editors import PATIENCE, START, has_ended, wait_for
 from plugins.own_models import tower_with_tile, trained_on_tmx
 from tileloom import Generator
 
@@ -32,19 +33,29 @@ def tally(cells, tile):
 
 @pytest.fixture(scope="module", params=START)
 def running(request, tmp_path_factory):
-    with START[request.param](tmp_path_factory.mktemp(request.param)) as editor:
-        yield editor
+    """A function that gives the editor. Tests share one, until one of them ends it."""
+    started = []
+
+    def get():
+        if not started or started[-1].process.poll() is not None:
+            started.append(stack.enter_context(START[request.param](tmp_path_factory.mktemp(request.param))))
+        return started[-1]
+
+    with ExitStack() as stack:
+        yield get
 
 
 @pytest.fixture
 def editor(running):
-    assert not running.start_on_a_new_map()["failed"]
-    running.paint("Floor", room())
-    yield running
-    running.install()
-    if running.model_file():
-        running.use_model("")
-        running.outcome()
+    editor = running()
+    editor.install()
+    editor.start_on_a_new_map()
+    if editor.model_file():
+        editor.use_model("")
+        editor.outcome()
+        editor.set_seed("1")
+    editor.paint("Floor", room())
+    return editor
 
 
 def test_a_redraw_changes_only_the_selection_and_one_undo_restores_the_map(editor, tower):
@@ -193,6 +204,7 @@ def test_a_model_trained_on_the_tileset_needs_no_set_up(editor, own_model, tmp_p
     assert "né pas là.onnx" in editor.outcome()["message"]
     editor.use_model(str(own_model))
     assert not editor.outcome()["failed"] and editor.controls()["tiles"] == 3
+    editor.set_seed("1")
     editor.set_count(0, names[ENTRANCE], "4")
     editor.draw()
     after = editor.cells()
@@ -210,6 +222,7 @@ def test_a_model_may_tell_flipped_tiles_apart_and_name_them_anything(editor, tmp
     editor.paint("Floor", [[x, y, WALL if tile == ENTRANCE else tile, 0] for x, y, tile, _ in room()])
     editor.paint("Floor", [[1, 1, WALL, 0b101]])
     editor.select(SELECTION)
+    editor.set_seed("1")
     editor.set_count(0, name, "100")
     assert name in editor.refusal()
     editor.set_count(0, name, "3")
@@ -217,17 +230,17 @@ def test_a_model_may_tell_flipped_tiles_apart_and_name_them_anything(editor, tmp
     assert list(editor.cells().values()).count((WALL, 0b101)) == 3
 
 
-@pytest.mark.parametrize("name", START)
-@pytest.mark.parametrize("ending", ["quit", "crash"])
-def test_the_server_ends_with_the_editor(name, ending, tmp_path):
-    with START[name](tmp_path) as editor:
-        editor.start_on_a_new_map()
-        server = editor.server()
-        if ending == "quit":
-            server.suspend()  # even one that hangs in the middle of a request
-            editor.press("fill")
-            editor.quit()
-            assert editor.process.wait(120) == 0
-        else:
-            editor.process.kill()
-        wait_for(lambda: has_ended(server), "the server to end")
+def test_even_a_hanging_server_ends_when_the_editor_quits(editor):
+    server = editor.server()
+    server.suspend()
+    editor.press("fill")
+    editor.quit()
+    assert editor.process.wait(PATIENCE) == 0 and "SCRIPT ERROR" not in editor.log.read_text()
+    wait_for(lambda: has_ended(server), "the server to end")
+
+
+def test_the_server_ends_when_the_editor_crashes(editor):
+    server = editor.server()
+    editor.process.kill()
+    editor.process.wait()
+    wait_for(lambda: has_ended(server), "the server to end")

@@ -40,7 +40,10 @@ func do_open(scene: String) -> void:
 	EditorInterface.get_selection().add_node(floor_layer)
 	await _frames()
 	_plugin.dock.options._description = {}
-	_plugin.dock.reload.pressed.emit()
+	if _plugin.model.is_open():
+		_plugin.dock.show_model(_plugin.model)
+	elif not _plugin.dock.busy:
+		_plugin.dock.reload.pressed.emit()
 
 
 func do_paint(layer: String, cells: Array) -> void:
@@ -122,7 +125,8 @@ func do_state() -> Dictionary:
 
 
 func do_controls() -> Dictionary:
-	return {"conditions": _plugin.dock.options.conditions.keys(), "tiles": _plugin.dock.options.counts.keys()[0].item_count}
+	var options: Control = _plugin.dock.options
+	return {"conditions": options.conditions.keys(), "tiles": options.counts.keys()[0].item_count}
 
 
 func do_model_file() -> String:

@@ -1,4 +1,5 @@
 // Runs inside Tiled, beside the extension, and does what editors.py asks through files.
+import { Choices } from "../tileloom/lib/choices.mjs";
 import { controller } from "../tileloom/main.mjs";
 
 const MAILBOX = new Process().getEnv("TILELOOM_TEST_MAILBOX");
@@ -21,8 +22,7 @@ const commands = {
     open(file) {
         if (panel())
             panel().dialog.reject();
-        controller.choices = null;
-        controller.description = null;
+        controller.choices = controller.description && new Choices(controller.description);
         tiled.open(file);
         map().addLayer(new TileLayer("Other"));
         map().currentLayer = layerNamed("Floor");

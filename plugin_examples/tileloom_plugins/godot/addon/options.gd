@@ -72,7 +72,9 @@ func _parse_count(tile: String, text: String) -> Variant:
 	if not parts:
 		problem = 'The count of "%s" must look like 2, 4..6, 3.. or ..5, not "%s".' % [tile, text]
 		return null
-	var numbers := [1, 2, 3].map(parts.get_string).map(func(part: String) -> Variant: return part.to_int() if part else null)
+	var numbers := []
+	for group: int in [1, 2, 3]:
+		numbers.append(parts.get_string(group).to_int() if parts.get_string(group) else null)
 	return numbers.slice(1) if numbers[0] == null else numbers[0]
 
 

@@ -3,7 +3,7 @@ var tileloomSupported = typeof tiled.versionLessThan === "function" && !tiled.ve
 
 if (!tileloomSupported) {
     (function () {
-        var message = "Tileloom needs Tiled 1.11 or newer, and this is " + tiled.version + ". Get it from mapeditor.org.";
+        var message = "Tileloom needs Tiled 1.11 or newer, and this is " + tiled.version + "; see mapeditor.org.";
         tiled.error(message, function () {});
         tiled.registerAction("TileloomTooOld", function () {
             tiled.alert(message, "Tileloom");

@@ -20,7 +20,8 @@ export class Choices {
         this.names = tiles.map(tile => tile.name);
         const things = tiles.filter(tile => tile.density || !["floor", "wall"].includes(tile.role));
         const rows = things.concat(tiles.filter(tile => !things.includes(tile)));
-        this.counts = rows.slice(0, Math.min(things.length + 1, MAX_COUNT_ROWS)).map(({ name }) => ({ name, text: "" }));
+        const shown = Math.min(things.length + 1, MAX_COUNT_ROWS);
+        this.counts = rows.slice(0, shown).map(({ name }) => ({ name, text: "" }));
         this.seed = "";
         this.connected = description.defaults.connected;
     }

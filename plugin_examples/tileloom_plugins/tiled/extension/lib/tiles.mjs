@@ -5,7 +5,7 @@ const EMPTY_ID = -1;
 const FLIP_LETTERS = "hvd";  // in the order of Tiled's flag bits
 const FLIPS = Tile.FlippedHorizontally | Tile.FlippedVertically | Tile.FlippedAntiDiagonally;
 
-const flagsOf = tile => Array.from(tile.editor_flips).reduce((flags, flip) => flags | 1 << FLIP_LETTERS.indexOf(flip), 0);
+const flagsOf = tile => Array.from(tile.editor_flips).reduce((all, flip) => all | 1 << FLIP_LETTERS.indexOf(flip), 0);
 const loosely = name => String(name).toLowerCase().replace(/[\s!-/:-@[-`{-~]+/g, "_");
 
 export class TileMapping {
