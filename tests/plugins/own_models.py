@@ -13,6 +13,10 @@ from tileloom.engine.manifest import KEY, find_model
 def trained_on_tmx(folder, tile_ids):
     """Trained for a few steps, with no tiles.toml, on maps whose tileset is named tower and names no tile."""
     pytest.importorskip("torch")
+    from tileloom_exporter import export_generator
+    from tileloom_models.checkpoints import load_checkpoint
+    from tileloom_models.maskgit.eager import restore
+
     for number, gids in enumerate(np.random.default_rng(0).choice(tile_ids, (8, 81)) + 1):
         (folder / f"{number}.tmx").write_text(
             '<map orientation="orthogonal" width="9" height="9" tilewidth="16" tileheight="16">'
@@ -22,9 +26,10 @@ def trained_on_tmx(folder, tile_ids):
         )
     run, model = folder / "run", folder / "my model.onnx"
     train = ["train", *sorted(folder.glob("*.tmx")), "-o", run, "--steps", 3, "--batch", 2, "--device", "cpu"]
-    for words in train, ["export", run, "-o", model]:
-        result = CliRunner().invoke(tileloom, list(map(str, words)), catch_exceptions=False)
-        assert result.exit_code == 0, result.output
+    result = CliRunner().invoke(tileloom, list(map(str, train)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    # Without the style encoder, a second graph that the editors can do without.
+    export_generator(*restore(load_checkpoint(run)), model, inputs=("edges", "style", "budget"))
     return model
 
 
