@@ -22,6 +22,7 @@ RESERVED_NAMES = (
     "outer-wall",
     "tokens",
     "edges",
+    "origin",
     "style",
     "budget",
     "logits",
