@@ -7,6 +7,8 @@ python benchmarks/world_chance.py measure lake.onnx
 
 import json
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from typing import Any
 
 import click
@@ -30,9 +32,10 @@ class Lakes(gymnasium.Env):
 
     def reset(self, *, seed: int | None = None, options: Any = None) -> tuple[Grid, dict]:
         super().reset(seed=seed)
-        seed = int(self.np_random.integers(2**31))
-        self.lake = FrozenLakeEnv(desc=generate_random_map(SIDE, 0.85, seed), success_rate=SUCCESS)
-        self.lake.reset(seed=seed)
+        # With one seed for both, the holes would give away the slips, and a model would learn to read them.
+        layout, luck = self.np_random.integers(2**31, size=2).tolist()
+        self.lake = FrozenLakeEnv(desc=generate_random_map(SIDE, 0.85, layout), success_rate=SUCCESS)
+        self.lake.reset(seed=luck)
         self.ground = np.vectorize(GROUND.get)(self.lake.desc).astype(np.uint8)
         self.lake.s = int(self.np_random.choice(np.flatnonzero(self.ground == 0)))
         return self.frame(self.lake.s), {}
@@ -54,32 +57,25 @@ class Lakes(gymnasium.Env):
         return chances
 
 
-def measure(world: WorldModel, situations: int, samples: int) -> dict[str, float]:
-    """On unseen lakes, some steps into an episode: how far each outcome's frequency is from its chance."""
-    lakes, rng = Lakes(), np.random.default_rng(0)
-    errors, impossible = [], 0
-    while len(errors) < situations:
-        frames = [lakes.reset(seed=int(rng.integers(10**6, 10**9)))[0]]
+def situation(model: str, samples: int, number: int) -> tuple[float, int]:
+    """Some steps into an unseen lake: the largest gap between frequency and chance, and the impossible frames."""
+    world, lakes, rng = WorldModel.load(model, "cpu"), Lakes(), np.random.default_rng(number)
+    ended = True
+    while ended:
+        first, _ = lakes.reset(seed=int(rng.integers(10**6, 10**9)))
         *earlier, action = rng.integers(len(ACTIONS), size=rng.integers(1, 6)).tolist()
         outcomes = [lakes.step(move) for move in earlier]
-        if any(terminated for _, _, terminated, *_ in outcomes):
-            continue
-        frames += [frame for frame, *_ in outcomes]
-        seen: Counter[bytes] = Counter()
-        for sample in range(samples):
-            world.reset(frames[0], seed=len(errors) * samples + sample, temperature=1)
-            for move, frame in zip(earlier, frames[1:], strict=True):
-                world.step(move)
-                world.correct(frame)
-            seen[world.step(action).astype(np.uint8).tobytes()] += 1
-        chances = lakes.chances(action)
-        errors.append(max(abs(seen[frame] / samples - chances[frame]) for frame in {*seen, *chances}))
-        impossible += sum(count for frame, count in seen.items() if frame not in chances)
-    return {
-        "largest error": max(errors),
-        "mean of each situation's largest error": float(np.mean(errors)),
-        "impossible frames": impossible / (situations * samples),
-    }
+        ended = any(terminated for _, _, terminated, *_ in outcomes)
+    seen: Counter[bytes] = Counter()
+    for sample in range(samples):
+        world.reset(first, seed=number * samples + sample, temperature=1)
+        for move, (frame, *_) in zip(earlier, outcomes, strict=True):
+            world.step(move)
+            world.correct(frame)
+        seen[world.step(action).astype(np.uint8).tobytes()] += 1
+    chances = lakes.chances(action)
+    error = max(abs(seen[frame] / samples - chances[frame]) for frame in {*seen, *chances})
+    return error, sum(count for frame, count in seen.items() if frame not in chances)
 
 
 @click.group(help=__doc__)
@@ -99,7 +95,14 @@ def record_command(output: str, episodes: int) -> None:
 @click.option("--situations", default=40)
 @click.option("--samples", default=2000)
 def measure_command(model: str, situations: int, samples: int) -> None:
-    click.echo(json.dumps(measure(WorldModel.load(model, "cpu"), situations, samples), indent=2))
+    with ProcessPoolExecutor() as pool:
+        errors, impossible = zip(*pool.map(partial(situation, model, samples), range(situations)), strict=True)
+    figures = {
+        "largest error": max(errors),
+        "mean of each situation's largest error": np.mean(errors),
+        "impossible frames": sum(impossible) / (situations * samples),
+    }
+    click.echo(json.dumps(figures, indent=2))
 
 
 if __name__ == "__main__":

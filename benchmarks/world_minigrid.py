@@ -5,8 +5,9 @@ tileloom train doorkey.npz -o runs/doorkey && tileloom export runs/doorkey -o do
 python benchmarks/world_minigrid.py measure doorkey.onnx --gif doorkey.gif
 """
 
-import json
 from collections import defaultdict
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from itertools import product
 
 import click
@@ -70,34 +71,28 @@ class Reader:
         return [(at % columns, at // columns, way) for at, way in enumerate(nearest) if way is not None]
 
 
-def measure(world: WorldModel, episodes: int, gif: str | None = None) -> dict[str, float]:
-    """A frame is right if it shows one agent, with the true position and direction."""
-    player, reader, dreamer = Player(UNSEEN), Reader(), world.fork()
-    right, films = defaultdict(list), ([], [])
-    for episode in range(episodes):
-        player.env.reset(seed=UNSEEN + episode)
-        world.reset(frame := player.env.render())
-        dreamer.reset(frame)
-        for _ in range(STEPS):
-            before, action = player.pose(), int(player())
-            ended = player.env.step(action)[2]
-            frame, dreamt = player.env.render(), dreamer.step(action)
-            hit = reader.poses(world.step(action)) == player.pose()
-            world.correct(frame)
-            right["next frames"].append(hit)
-            if before != player.pose():
-                right["next frames where the agent moved or turned"].append(hit)
-            right["frames of free play from the first frame"].append(reader.poses(dreamt) == player.pose())
-            right["copying the last frame"].append(before == player.pose())
-            right["the true frames, as a check of the reader"].append(reader.poses(frame) == player.pose())
-            if episode < 3:
-                films[0].append(frame)
-                films[1].append(dreamt)
-            if ended:
-                break
-    if gif:
-        write_gif(gif, films, None)
-    return {"steps": len(right["next frames"])} | {name: float(np.mean(hits)) for name, hits in right.items()}
+def episode(model: str, number: int) -> tuple[dict[str, list[bool]], Array]:
+    """Which frames show one agent, in its true pose; and the truth and the model's free play, [2, frames, ...]."""
+    player, reader, world = Player(UNSEEN + number), Reader(), WorldModel.load(model, "cpu")
+    player.env.reset(seed=UNSEEN + number)
+    frame, free, right = player.env.render(), world.fork(), defaultdict(list)
+    world.reset(frame)
+    film = [(frame, free.reset(frame))]
+    for _ in range(STEPS):
+        before, action = player.pose(), int(player())
+        ended = player.env.step(action)[2]
+        film.append((frame := player.env.render(), free.step(action)))
+        hit = reader.poses(world.step(action)) == player.pose()
+        world.correct(frame)
+        right["next frames"].append(hit)
+        if before != player.pose():
+            right["next frames where the agent moved or turned"].append(hit)
+        right["frames of free play from the first frame"].append(reader.poses(film[-1][1]) == player.pose())
+        right["copying the last frame"].append(before == player.pose())
+        right["the true frames, as a check of the reader"].append(reader.poses(frame) == player.pose())
+        if ended:
+            break
+    return right, np.array(film).swapaxes(0, 1)
 
 
 @click.group(help=__doc__)
@@ -118,7 +113,13 @@ def record_command(output: str, episodes: int) -> None:
 @click.option("--episodes", default=100)
 @click.option("--gif", help="Write the first three episodes: the truth, and free play to the right of it.")
 def measure_command(model: str, episodes: int, gif: str | None) -> None:
-    click.echo(json.dumps(measure(WorldModel.load(model, "cpu"), episodes, gif), indent=2))
+    with ProcessPoolExecutor() as pool:
+        results, films = zip(*pool.map(partial(episode, model), range(episodes)), strict=True)
+    for name in max(results, key=len):
+        hits = [hit for right in results for hit in right[name]]
+        click.echo(f"{name}: {np.mean(hits):.2%} of {len(hits):,}")
+    if gif:
+        write_gif(gif, list(np.concatenate(films[:3], axis=1)), None)
 
 
 if __name__ == "__main__":

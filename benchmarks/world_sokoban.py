@@ -1,5 +1,8 @@
 """How exactly a world model plays Sokoban, by kind of step, beside copying the last frame and shuffled actions."""
 
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
+
 import click
 import numpy as np
 
@@ -20,21 +23,35 @@ def exact_rollouts(world: WorldModel, episodes: Episodes) -> Array:
     return np.array(exact)
 
 
+def hits(model: str, episodes: Episodes) -> dict[str, Array]:
+    """For each kind of case, [3, cases]: whether the model, a copy of the last frame and shuffled actions are exact."""
+    world = WorldModel.load(model, "cpu")
+    changes = np.concatenate([(frames[1:] != frames[:-1]).sum((1, 2)) for frames, _ in episodes])
+    still = [(frames == frames[0]).all() for frames, _ in episodes]
+    steps = np.array([exact_steps(world, episodes), changes == 0, exact_steps(world, shuffled(episodes))])
+    rollouts = np.array([exact_rollouts(world, episodes), still, exact_rollouts(world, shuffled(episodes))])
+    return {
+        "next frames": steps,
+        "pushes": steps[:, changes == 3],
+        "blocked moves": steps[:, changes == 0],
+        "rollouts": rollouts,
+    }
+
+
 @click.command()
 @click.argument("path")
 @click.option("--model", default="sokoban-world")
 def main(path: str, model: str) -> None:
     """Score the model on the episodes at PATH, made by models/pretrained/sokoban-world/record.py."""
-    world, episodes = WorldModel.load(model, "cpu"), read_episodes([path])
-    changes = np.concatenate([(frames[1:] != frames[:-1]).sum((1, 2)) for frames, _ in episodes])
-    still = np.array([(frames == frames[0]).all() for frames, _ in episodes])
-    columns = [exact_steps(world, episodes), changes == 0, exact_steps(world, shuffled(episodes))]
-    kinds = {"next frames": changes >= 0, "pushes": changes == 3, "blocked moves": changes == 0}
-    rows = {name: [column[chosen] for column in columns] for name, chosen in kinds.items()}
-    rows["rollouts"] = [exact_rollouts(world, episodes), still, exact_rollouts(world, shuffled(episodes))]
+    plays = list(read_episodes([path]))
+    with ProcessPoolExecutor() as pool:
+        parts = list(
+            pool.map(partial(hits, model), (Episodes.of(plays[at : at + 25]) for at in range(0, len(plays), 25)))
+        )
     click.echo("| Exact | Of | The model | Copying the last frame | Shuffled actions |\n|---|---|---|---|---|")
-    for name, hits in rows.items():
-        click.echo(f"| {name} | {len(hits[0]):,} | " + " | ".join(f"{hit.mean():.3%}" for hit in hits) + " |")
+    for name in parts[0]:
+        cases = np.hstack([part[name] for part in parts])
+        click.echo(f"| {name} | {cases.shape[1]:,} | " + " | ".join(f"{share:.3%}" for share in cases.mean(1)) + " |")
 
 
 if __name__ == "__main__":

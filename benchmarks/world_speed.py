@@ -38,7 +38,7 @@ def recorded_game(steps: int) -> tuple[list[Array], list[int]]:
 
 
 def seconds_a_frame(
-    model: str = "sokoban-world", checkpoint: Path = HOME, steps: int = 48, repeats: int = 3
+    model: str = "sokoban-world", checkpoint: Path = HOME / "checkpoint.safetensors", steps: int = 48, repeats: int = 3
 ) -> dict[str, float]:
     """On one thread, over the same steps, cache rebuilds included. Each contender's best of `repeats` counts."""
     torch.set_num_threads(1)

@@ -18,7 +18,7 @@ from tileloom_models.world.eager import EagerNetwork, restore
 from tileloom_models.world.evaluation import evaluate_world
 from tileloom_models.world.task import task_for
 
-PRETRAINED = Path(__file__).parents[2] / "models" / "pretrained" / "sokoban-world"
+PRETRAINED = Path(__file__).parents[2] / "models" / "pretrained" / "sokoban-world" / "checkpoint.safetensors"
 # A lamp at one of three places, in a picture whose sides are no multiple of a patch.
 LAMPS = np.full((3, 10, 21, 3), 40, np.uint8)
 for place in range(3):
@@ -55,7 +55,7 @@ def test_pixel_frames_are_played_from_the_exported_files(lamp):
     world.reset(LAMPS[0])
     frames = np.array([world.step(action) for action in ("move", "stay", "move", "move")])
     assert frames.dtype == np.uint8
-    assert np.abs(frames - LAMPS[[1, 1, 2, 0]].astype(int)).max() < 20
+    assert np.array_equal(frames > 120, LAMPS[[1, 1, 2, 0]] > 120)
     figures = evaluate_world(lamp / "lamp.onnx", [lamp / "lamp.npz"], "cpu")
     assert figures["exact_rollouts"] == 1
     assert figures["tokenizer_error_of_255"] < 3

@@ -15,4 +15,4 @@ class WorldConfig:
 
 
 TILES = WorldConfig()
-PIXELS = WorldConfig(width=128, heads=4, feed_forward=256, layers=4, neighbour_width=16)
+PIXELS = WorldConfig(layers=3, neighbour_width=16)

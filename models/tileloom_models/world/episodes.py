@@ -1,16 +1,16 @@
 """From recorded episodes to the clips that a world model learns from."""
 
-import colorsys
 import hashlib
-import string
 from collections.abc import Sequence
 
 import numpy as np
 
+from tileloom.datasets.inference import infer_tileset
 from tileloom.errors import RequestError
 from tileloom.files import PathLike
+from tileloom.formats.contents import Mark
 from tileloom.maps import Array
-from tileloom.maps.tileset import Tile, TileSet
+from tileloom.maps.tileset import TileSet
 from tileloom.play.episodes import Episodes, episode_files
 from tileloom.play.game import Game
 
@@ -34,7 +34,7 @@ def game_of(episodes: Episodes, tileset: TileSet | None) -> Game:
             patch *= 2
         return Game(width, height, CODES, episodes.names, episodes.continuous, patch=patch)
     tiles = int(episodes.frames.max()) + 1
-    tileset = tileset or _numbered_tiles(max(tiles, 2))
+    tileset = tileset or infer_tileset({Mark("number", number=tile): 1 for tile in range(max(tiles, 2))}, {})
     if tiles > len(tileset):
         raise RequestError(f"the episodes use the tile id {tiles - 1}, and the tile set ends at {len(tileset) - 1}")
     return Game(width, height, len(tileset), episodes.names, episodes.continuous, tileset)
@@ -88,14 +88,3 @@ class Clips:
             "actions": actions.astype(np.float32) if self.episodes.continuous else self.one_hot[actions],
             "real": frames <= last,
         }
-
-
-def _numbered_tiles(count: int) -> TileSet:
-    glyphs = [*string.digits, *string.ascii_letters, *map(chr, range(0x4E00, 0x4E00 + count))]
-    colours = (colorsys.hsv_to_rgb(0.6 + index * 0.382, 0.6, 0.9 if index else 0.25) for index in range(count))
-    return TileSet(
-        tuple(
-            Tile(f"tile-{index}", glyphs[index], colour="#" + bytes(round(255 * part) for part in colour).hex())
-            for index, colour in enumerate(colours)
-        )
-    )

@@ -1,6 +1,7 @@
 """The causal transformer over frame, action, frame ... frame."""
 
 from collections.abc import Mapping
+from functools import partial
 
 import numpy as np
 import torch
@@ -97,7 +98,7 @@ class WorldNetwork(nn.Module):
         """The logits at the window's first `length` positions, or at all of them: [batch, positions, vocabulary]."""
         x = self.embedder(frames, actions, torch.arange(length or len(self.embedder.frame), device=frames.device))
         for block in self.blocks:
-            x = block(x, attend=lambda *heads: F.scaled_dot_product_attention(*heads, is_causal=True))
+            x = block(x, attend=partial(F.scaled_dot_product_attention, is_causal=True))
         return self.head(self.norm(x))
 
     def forward(self, inputs: Mapping[str, Tensor]) -> tuple[Tensor, ...]:

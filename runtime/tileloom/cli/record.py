@@ -44,7 +44,7 @@ def command(
     if Path(output).exists():
         raise FileError(f"{output} already exists; choose another name, and train on both")
     sides = parse_size(size) if size else None
-    arguments = dict(map(_setting, settings)) | ({} if observations else {"render_mode": "rgb_array"})
+    arguments: dict[str, Any] = dict(map(_setting, settings)) | ({} if observations else {"render_mode": "rgb_array"})
     try:
         env = gymnasium.make(environment, **arguments)
     except Exception as error:  # an environment may raise anything at an argument that it does not like

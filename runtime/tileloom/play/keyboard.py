@@ -32,7 +32,8 @@ def play_by_keys(world: WorldModel, first: Array, draw_tiles: Callable[[Grid, Ti
     hints = ["arrows or wasd move"] * bool(arrows)
     hints += [f"{key} {name}" for key, name in numbered.items() if name not in arrows.values()]
     legend = ", ".join([*hints, "z undoes", "r restarts", "q quits"])
-    frames, actions = [first], []
+    frames = [first]
+    actions: list[str] = []
     while True:
         picture = draw_tiles(frames[-1], world.tileset) if world.tileset else _half_blocks(frames[-1])
         click.echo(f"\x1b[H\x1b[J{picture}step {len(actions)}; {legend}")
