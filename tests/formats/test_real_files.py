@@ -11,7 +11,7 @@ from tileloom.errors import FileError
 from tileloom.formats import open_maps, read_maps, write_maps
 from tileloom.formats.contents import NoMaps
 from tileloom.formats.matching import Matcher
-from tileloom.formats.tiled.maps import tile_layers
+from tileloom.formats.tiled.maps import layers_of
 
 
 def tiled_layers(real_data):
@@ -20,7 +20,7 @@ def tiled_layers(real_data):
     for path in sorted((real_data / "editor-files").rglob("*")):
         if path.suffix == ".tmx" or (path.suffix == ".json" and '"layers"' in path.read_text()):
             try:
-                count = len(list(tile_layers(open_maps(path).document.outline)))
+                count = len(list(layers_of(open_maps(path).document.outline, "tilelayer")))
                 readable += [(path, str(number + 1)) for number in range(count)]
             except NoMaps:
                 continue

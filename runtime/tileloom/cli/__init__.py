@@ -11,7 +11,8 @@ from tileloom.errors import TileloomError
 
 COMMANDS = ("generate", "info", "train", "export", "evaluate", "serve", "plugin", "play", "record")
 EXTRAS = {
-    **dict.fromkeys(("torch", "onnx", "onnx_ir", "onnxscript", "safetensors", "matplotlib", "sklearn"), "train"),
+    **dict.fromkeys(("torch", "onnx", "onnx_ir", "onnxscript", "safetensors"), "train"),
+    **dict.fromkeys(("matplotlib", "scipy", "sklearn"), "train"),
     "gymnasium": "record",
 }
 

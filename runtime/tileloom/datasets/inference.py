@@ -89,7 +89,13 @@ def infer_tileset(uses: Mapping[Mark, int], legend: Legend) -> TileSet:
             )
         )
         looks_used.update([look] if look else [])
-    return TileSet(tuple(tiles), editor_tileset=main)
+    return TileSet(tuple(tiles), editor_tileset=main, neighbours_from="terrain" if _is_art(groups.values()) else "")
+
+
+def _is_art(groups: Collection[list[Mark]]) -> bool:
+    """Tiled's tiles are pictures that must fit together, unless they have been given meanings."""
+    own = [marks[0] for marks in groups if marks[0].tileset and not marks[0].group]
+    return any(mark.terrain for mark in own) or 2 * sum(not mark.names for mark in own) > len(groups)
 
 
 def _name(mark: Mark, main: str) -> str:

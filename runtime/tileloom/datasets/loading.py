@@ -12,6 +12,7 @@ import numpy as np
 from tqdm import tqdm
 
 from tileloom.datasets.inference import infer_tileset
+from tileloom.datasets.neighbours import with_neighbours
 from tileloom.errors import FileError
 from tileloom.files import PathLike
 from tileloom.formats import holds_maps, open_maps
@@ -37,6 +38,7 @@ class DataSet:
     kinds: set[str] = field(default_factory=set)  # of marks
     skipped: list[str] = field(default_factory=list)  # a sentence for each file or map
     cut: list[str] = field(default_factory=list)  # the places of blank lines that seem to cut a map in two
+    broken_seams: int = 0  # in the maps themselves, by their terrain sets
 
 
 def load_dataset(
@@ -47,7 +49,7 @@ def load_dataset(
 ) -> DataSet:
     """`tiles` is a tile set, a tiles.toml, or a legend to infer one by. `without` is a folder to pass over."""
     tileset, legend = _given_tiles(tiles)
-    found = _find(paths, without)
+    found = find_files(paths, without)
     skipped: list[str] = []
     files = []
 
@@ -96,6 +98,8 @@ def load_dataset(
         if len(above.values) + len(below.values) == usual[0]
     ]
     data.tileset = _with_art(matcher, {mark: examples[mark] for mark, _ in uses.most_common()})
+    tile_of = {mark: tile for mark in uses if (tile := matcher.tile(mark)) is not None and tile != UNDRAWN}
+    data.tileset, data.broken_seams = with_neighbours(data.tileset, data.grids, tile_of)
     return data
 
 
@@ -107,7 +111,7 @@ def _given_tiles(tiles: TileSet | PathLike | None) -> tuple[TileSet | None, Lege
     return read_tileset(tiles), {}
 
 
-def _find(paths: Sequence[PathLike], without: PathLike | None) -> dict[Path, bool]:
+def find_files(paths: Sequence[PathLike], without: PathLike | None = None) -> dict[Path, bool]:
     """Each file once, in a fixed order, and whether it was given by name."""
     found: dict[str, tuple[Path, bool]] = {}
     passed_over = without and os.path.realpath(without)

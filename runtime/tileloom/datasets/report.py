@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 
 from tileloom.datasets.loading import DataSet
+from tileloom.maps.tileset import TileSet
 
 ENOUGH_MAPS = 8  # to hold some out
 ENOUGH_CELLS = 20_000
@@ -22,6 +23,7 @@ def describe(data: DataSet) -> list[str]:
         *([f"layer    {_listed(sorted(data.layers))}"] if data.layers else []),
         f"tiles    {len(tileset)}: {_listed(shares)}",
         f"flips    {', '.join(tileset.flips) or 'none'}",
+        *([f"touching {_allowed_pairs(tileset)}"] if tileset.neighbours else []),
         *(f"skipped  {reason}" for reason in data.skipped[:MOST_LISTED]),
     ]
     if len(data.skipped) > MOST_LISTED:
@@ -33,12 +35,18 @@ def describe(data: DataSet) -> list[str]:
 def _warnings(data: DataSet, cells: int, rare: list[str]) -> list[str]:
     warnings = []
     if cells < ENOUGH_CELLS:
+        flips = "" if data.tileset.neighbours_from else " allow flips in tiles.toml,"
         warnings.append(
             f"{cells:,} cells is little data (under {ENOUGH_CELLS:,}), so new maps may repeat parts of these; "
-            "add maps, allow flips in tiles.toml, or start from a checkpoint with --init"
+            f"add maps,{flips} or start from a checkpoint with --init"
         )
     if len(data.grids) < ENOUGH_MAPS:
         warnings.append(f"with fewer than {ENOUGH_MAPS} maps none is held out, so overfitting cannot be detected")
+    if data.broken_seams:
+        warnings.append(
+            f"{data.broken_seams:,} seams in the maps break their terrain sets, and will never be drawn; "
+            'to allow them, set neighbours_from = "pairs" in tiles.toml'
+        )
     if data.cut:
         warnings.append(f"a blank line seems to cut a map in two at {_listed(data.cut)}")
     if rare:
@@ -48,6 +56,11 @@ def _warnings(data: DataSet, cells: int, rare: list[str]) -> list[str]:
     if len(data.layers) > 1:
         warnings.append("the first layer has different names in different files; choose one with --layer")
     return warnings
+
+
+def _allowed_pairs(tileset: TileSet) -> str:
+    allowed = sum(map(len, (tileset.neighbours or {}).values()))
+    return f"{allowed:,} of {2 * len(tileset) ** 2:,} pairs of tiles are allowed"
 
 
 def _listed(items: list[str]) -> str:

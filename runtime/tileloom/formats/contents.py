@@ -36,6 +36,7 @@ class Mark(NamedTuple):
     group: str = ""  # when a tile set is inferred, marks of one group become one tile with this name
     tags: tuple[str, ...] = ()  # words that hint at the role
     colour: str = ""
+    terrain: tuple[tuple[int, tuple[int, ...]], ...] = ()  # each of Tiled's Wang sets that it is in, and its Wang id
 
 
 class Draft(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Any
 
 from tileloom.errors import FileError, RequestError, unknown
 from tileloom.files import PathLike, read_text, write_text
-from tileloom.maps.tileset import Tile, TileSet
+from tileloom.maps.tileset import Lock, Tile, TileSet
 
 HEADER = """\
 # The tiles that Tileloom learns; tileloom-tiles.png shows them. Edit this file before training.
@@ -16,6 +16,9 @@ HEADER = """\
 # role        floor, wall, gate, item or entrance. Every role but wall can be walked on.
 # density     true gives the tile a low/medium/high condition.
 # editor_ids  the editor's tiles that read as this one. To merge tiles, list their ids in one and delete the rest.
+# weights     how often each of editor_ids is written. Without them, it is always the first.
+# neighbours_from  for art tiles, which may touch: "terrain" by Tiled's terrain sets where the tiles are in one,
+#             and else as in the maps; "pairs" only as in the maps. Without it, any tile may touch any other.
 
 """
 ALWAYS_WRITTEN = ("name", "glyph", "role", "colour")
@@ -27,6 +30,8 @@ def read_tileset(path: PathLike) -> TileSet:
         _check_keys(data, TileSet, "the file")
         for number, tile in enumerate(data["tiles"], 1):
             _check_keys(tile, Tile, f"tile {number}")
+        for number, lock in enumerate(data.get("locks", ()), 1):
+            _check_keys(lock, Lock, f"lock {number}")
         tileset = TileSet.from_dict(data)
         _check_ids(tileset)
     except (ValueError, RequestError, TypeError, AttributeError, RecursionError) as error:
@@ -35,23 +40,24 @@ def read_tileset(path: PathLike) -> TileSet:
 
 
 def write_tileset(path: PathLike, tileset: TileSet) -> None:
-    """The editor's art is left out: training takes it from the maps' own tilesets each time."""
+    """Art and learned neighbours are left out: training takes them from the maps and their tilesets each time."""
     import tomli_w
 
     def lines(table: dict[str, Any]) -> str:
         return "".join(
-            f"{key} = {list(value)}\n" if key == "editor_ids" else tomli_w.dumps({key: value})
+            f"{key} = {list(value)}\n" if key in ("editor_ids", "weights") else tomli_w.dumps({key: value})
             for key, value in table.items()
-            if key in (*ALWAYS_WRITTEN, "flips") or (value and key != "art")
+            if key in (*ALWAYS_WRITTEN, "flips", "arrival", "exit", "door", "key") or (value and key != "art")
         )
 
     data = tileset.to_dict()
-    tiles, neighbours = data.pop("tiles"), data.pop("neighbours", None)
-    tables = [lines(data), *("[[tiles]]\n" + lines(tile) for tile in tiles), lines({"neighbours": neighbours})]
+    lists = [f"[[{name}]]\n" + lines(table) for name in ("tiles", "locks") for table in data.pop(name)]
+    neighbours = data.pop("neighbours", None)
+    tables = [lines(data), *lists, "" if tileset.neighbours_from else lines({"neighbours": neighbours})]
     write_text(path, HEADER + "\n".join(table for table in tables if table))
 
 
-def _check_keys(table: dict[str, Any], kind: type[Tile | TileSet], where: str) -> None:
+def _check_keys(table: dict[str, Any], kind: type[Tile | TileSet | Lock], where: str) -> None:
     known = {field.name: field.default for field in fields(kind)}
     for key, value in table.items():
         if key not in known:

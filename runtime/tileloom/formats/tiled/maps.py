@@ -21,14 +21,13 @@ from tileloom.formats.contents import (
 from tileloom.formats.relocation import relocated
 from tileloom.formats.tiled.cells import FLAGS, ID_BITS, decode
 from tileloom.formats.tiled.json_document import JsonDocument, Outline
+from tileloom.formats.tiled.objects import Box, object_box
 from tileloom.formats.tiled.tilesets import Tileset
 from tileloom.formats.tiled.xml_document import XmlDocument, read_xml
 from tileloom.maps import Array
 
 if TYPE_CHECKING:
     from PIL.Image import Image
-
-Box = tuple[int, int, int, int]  # left, top, width, height
 
 
 def read(path: Path, data: Any, layer: str | None) -> "TiledMap":
@@ -38,14 +37,14 @@ def read(path: Path, data: Any, layer: str | None) -> "TiledMap":
         return TiledMap(path, XmlDocument(read_xml(path, "map")) if is_xml else JsonDocument(data), layer)
 
 
-def tile_layers(parent: Outline, prefix: str = "") -> Iterator[tuple[str, Outline]]:
+def layers_of(parent: Outline, kind: str, prefix: str = "") -> Iterator[tuple[str, Outline]]:
     """From the bottom up, each with its name after those of its groups."""
     for layer in parent.get("layers", ()):
         name = f"{prefix}{layer.get('name', '')}"
-        if layer["type"] == "tilelayer":
+        if layer["type"] == kind:
             yield name, layer
         elif layer["type"] == "group":
-            yield from tile_layers(layer, f"{name}/")
+            yield from layers_of(layer, kind, f"{name}/")
 
 
 class TiledMap(EditorFile):
@@ -56,10 +55,11 @@ class TiledMap(EditorFile):
         self.document, self.suffixes, outline = document, document.suffixes, document.outline
         if (orientation := outline.get("orientation", "orthogonal")) not in ("orthogonal", "isometric", "oblique"):
             raise FileError(f"{path} is a {orientation} map, whose cells do not neighbour as those of a square grid do")
-        layers = list(tile_layers(outline))
+        layers = list(layers_of(outline, "tilelayer"))
         if not layers:
             raise NoMaps(f"{path} has no tile layer")
-        self.layer, self.outline = layers[choose_layer(path, [name for name, _ in layers], layer)]
+        chosen = choose_layer(path, [name for name, _ in layers], layer)
+        (self.layer, self.outline), self.above = layers[chosen], [other for _, other in layers[chosen + 1 :]]
         self.infinite = outline.get("infinite") in (True, "1")
         self.blocks = self._read_blocks(self.outline)
         self.box, values = self._assemble()
@@ -86,6 +86,17 @@ class TiledMap(EditorFile):
         with understanding(tileset.path, "Tiled tileset"):
             return tileset.picture(number, flips)
 
+    def locked(self, draft: Draft) -> Array:
+        """The cells under objects, and under the tiles of higher layers."""
+        locked, header = np.zeros(draft.values.shape, bool), self.document.outline
+        with understanding(self.path, "Tiled map"):
+            for _, box, gids in (block for layer in self.above for block in self._read_blocks(layer)):
+                inside, outside = _overlap(box, self.box)
+                locked[outside] |= gids[inside] != 0
+            for item in (item for _, layer in layers_of(header, "objectgroup") for item in layer.get("objects", ())):
+                locked[_overlap(object_box(item, header, self.path, self._alignment), self.box)[1]] = True
+        return locked
+
     def values(self) -> list[int]:
         with understanding(self.path, "Tiled map"):
             return [0, *(tileset.first + number for tileset in self.tilesets for number in tileset.ids())]
@@ -106,6 +117,9 @@ class TiledMap(EditorFile):
     def _locate(self, value: int) -> tuple[Tileset, int, str]:
         tileset = self.tilesets[bisect_right(self.tilesets, value & ID_BITS, key=lambda item: item.first) - 1]
         return tileset, (value & ID_BITS) - tileset.first, "".join(name for name, bit in FLAGS.items() if value & bit)
+
+    def _alignment(self, value: int) -> str:
+        return self._locate(value)[0].outline.get("objectalignment", "").removeprefix("unspecified")
 
     def _read_blocks(self, layer: Outline) -> list[tuple[Outline, Box, Array]]:
         """The chunks of an infinite layer, or the whole of a finite one."""

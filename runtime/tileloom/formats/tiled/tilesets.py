@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 PROPERTY = "tileloom"
 MAX_TILESET_TILES = 2**16
 MAX_IMAGE_PIXELS = 8192**2
+# A Wang id has eight colours, clockwise from the top. Each flip, in Tiled's order, swaps places that add up to this.
+WANG_MIRRORS = {"d": 6, "h": 0, "v": 4}
 
 
 class Tileset:
@@ -46,7 +48,29 @@ class Tileset:
         tags = [str(name) for name, value in properties.items() if value is True or value == "true"]
         tags += ["solid"] if tile.get("objectgroup", {}).get("objects") else []
         names = tuple(name for name in (group, label) if name)
-        return Mark("tiled", "", number, self.name, flips, names, group, tuple(tags))
+        return Mark("tiled", "", number, self.name, flips, names, group, tuple(tags), "", self._terrain(number, flips))
+
+    def _terrain(self, number: int, flips: str) -> tuple[tuple[int, tuple[int, ...]], ...]:
+        terrain = []
+        for wang_set, colours in self._wang_ids.get(number, ()):
+            for letter, total in WANG_MIRRORS.items():
+                colours = [colours[(total - place) % 8] for place in range(8)] if letter in flips else colours
+            terrain.append((wang_set, tuple(colours)))
+        return tuple(terrain)
+
+    @cached_property
+    def _wang_ids(self) -> dict[int, list[tuple[int, list[int]]]]:
+        found: dict[int, list[tuple[int, list[int]]]] = {}
+        for index, wang_set in enumerate(self.outline.get("wangsets", ())):
+            for tile in wang_set.get("wangtiles", ()):
+                colours = tile["wangid"]
+                if isinstance(colours, str):  # before Tiled 1.5, a hexadecimal digit for each place, the top one last
+                    old = colours.startswith("0x")
+                    colours = [int(colours, 16) >> 4 * place & 15 for place in range(8)] if old else colours.split(",")
+                if len(colours) != 8:
+                    raise ValueError(f"the Wang id of tile {tile['tileid']} does not have 8 colours")
+                found.setdefault(int(tile["tileid"]), []).append((index, [int(colour) for colour in colours]))
+        return found
 
     def picture(self, number: int, flips: str) -> "Image | None":
         """None if the image is missing or unreadable: art is only for looking at."""

@@ -48,8 +48,20 @@ def tileset_outline(element: Element) -> Outline:
     outline["tiles"] = [tileset_outline(tile) for tile in element.findall("tile")]
     outline["properties"] = [{"value": item.text, **item.attrib} for item in element.findall("properties/property")]
     outline["objectgroup"] = {"objects": element.findall("objectgroup/object")}
+    outline["wangsets"] = [
+        {"wangtiles": [tile.attrib for tile in wang_set.findall("wangtile")]}
+        for wang_set in element.findall("wangsets/wangset")
+    ]
     if (image := element.find("image")) is not None:
         outline["image"] = image.get("source")
+    return outline
+
+
+def object_outline(element: Element) -> Outline:
+    outline: Outline = dict(element.attrib)
+    for shape in element.findall("polygon") + element.findall("polyline"):
+        points = (point.split(",") for point in shape.get("points", "").split())
+        outline[shape.tag] = [{"x": x, "y": y} for x, y in points]
     return outline
 
 
@@ -105,6 +117,7 @@ def _layers(parent: Element) -> list[Outline]:
     for element in parent:
         if element.tag in LAYER_TYPES:
             layer: Outline = {**element.attrib, "type": LAYER_TYPES[element.tag], "layers": _layers(element)}
+            layer["objects"] = [object_outline(item) for item in element.findall("object")]
             if (data := element.find("data")) is not None:
                 chunks = [{**chunk.attrib, "element": chunk} for chunk in data.findall("chunk")]
                 layer |= {**data.attrib, "element": data, "chunks": chunks}

@@ -1,0 +1,53 @@
+"""Turning a model's tiles back into the game's own, by each tile's `editor_ids` and `weights`."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from tileloom.maps import Array, Grid
+from tileloom.maps.tileset import TileSet
+
+NO_ID = -(2**40)  # in a cell whose editor id is not known
+STREAM = 1  # keeps the palette's random numbers apart from those that drew the map
+
+
+class Painted(NamedTuple):
+    tiles: Grid
+    editor_ids: Array  # [height, width]
+
+
+def paint(tiles: Grid, tileset: TileSet, seed: int, withheld: tuple[int, ...] = ()) -> Array:
+    """An editor id for each cell. The `withheld` ids are picked only for a tile that has no others."""
+    chance = np.random.default_rng([seed, STREAM]).random(tiles.shape)
+    editor_ids = np.full(tiles.shape, NO_ID)
+    for index in np.unique(tiles).tolist():
+        tile, cells = tileset.tiles[index], tiles == index
+        weights = np.array(tile.weights or [1], float)
+        others = weights * ~np.isin(tile.editor_ids[: len(weights)], withheld)
+        ends = np.cumsum(others if others.any() else weights)
+        draws = chance[cells][:1] if tile.one_per_map else chance[cells]
+        editor_ids[cells] = np.take(tile.editor_ids, np.searchsorted(ends / ends[-1], draws, side="right"))
+    return editor_ids
+
+
+class Variants(TileSet):
+    """A tile set with an entry for each editor id, so that a writer of tiles writes the game's own."""
+
+    def __post_init__(self) -> None:
+        """The variants of a tile share its name and its glyph."""
+
+    @classmethod
+    def of(cls, tileset: TileSet) -> "Variants":
+        tiles = (replace(tile, editor_ids=(id_,), weights=()) for tile in tileset.tiles for id_ in tile.editor_ids)
+        return cls(tuple(tiles), editor_tileset=tileset.editor_tileset or "tileloom")
+
+
+def variant_grid(painted: Painted, tileset: TileSet) -> Grid:
+    """Ids in `Variants.of(tileset)`. A cell whose editor id the palette lacks gets its tile's first."""
+    firsts = np.cumsum([0, *(len(tile.editor_ids) for tile in tileset.tiles)])
+    grid = firsts[painted.tiles]
+    for index, tile in enumerate(tileset.tiles):
+        for offset, editor_id in enumerate(tile.editor_ids):
+            grid[(painted.tiles == index) & (painted.editor_ids == editor_id)] = firsts[index] + offset
+    return grid
