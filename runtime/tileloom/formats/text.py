@@ -38,12 +38,17 @@ def write(path: PathLike, grids: Iterable[Grid], tileset: TileSet) -> None:
 
 
 def read(path: Path, tileset: TileSet | None) -> MapFile:
-    lines = [line.rstrip("\t") for line in read_text(path).splitlines()]
+    return parse(read_text(path), path, tileset)
+
+
+def parse(content: str, path: Path, tileset: TileSet | None) -> MapFile:
+    """`path` is only what errors call the text."""
+    lines = [line.rstrip("\t") for line in content.splitlines()]
     glyphs = {"?", *(tile.glyph for tile in tileset.tiles)} if tileset else _guess_glyphs(lines)
     if all(NUMBERS.fullmatch(line) for line in lines) and not (tileset and glyphs.issuperset("".join(lines))):
         from tileloom.formats import csv_table
 
-        return csv_table.read(path)
+        return csv_table.parse(content, path)
     if " " not in glyphs:
         lines = [line.strip() for line in lines]
     widths = [-1, *map(len, lines), -1]

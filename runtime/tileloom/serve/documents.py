@@ -2,14 +2,13 @@
 
 import base64
 import io
-from itertools import groupby
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from tileloom.errors import FileError
 from tileloom.generate.request import to_grid
-from tileloom.maps import UNDRAWN
 from tileloom.maps.tileset import TileSet
 from tileloom.serve.messages import MAX_CELLS, Art, Read, ReadParams, WriteParams, Written
 from tileloom.serve.wire import ProtocolError
@@ -19,19 +18,16 @@ if TYPE_CHECKING:
 
 
 def read(tileset: TileSet, params: ReadParams) -> Read:
-    if len(params.text) > MAX_CELLS:
-        raise ProtocolError("limit", f"{params.name} has over {MAX_CELLS} characters; split it")
-    ids = {"?": UNDRAWN} | {tile.glyph: index for index, tile in enumerate(tileset.tiles)}
-    maps = []
-    for is_map, run in groupby(params.text.splitlines(), lambda line: line[:1] not in ("", ";")):
-        rows = list(run) if is_map else []
-        if strange := set("".join(rows)) - set(ids):
-            raise FileError(f"{params.name}: no tile of this model has the glyph {min(strange)!r}")
-        if rows:
-            maps.append([[ids[glyph] for glyph in row] for row in rows])
-    if not maps:
+    from tileloom.formats import Matcher, text
+
+    widths = [len(line) for line in params.text.splitlines() if line[:1] != ";"]
+    if len(params.text) > MAX_CELLS or len(widths) * max(widths, default=0) > 8 * MAX_CELLS:  # short rows get padded
+        raise ProtocolError("limit", f"{params.name} is too large to open at once; split it")
+    file = text.parse(params.text, Path(params.name), tileset)
+    if not file.drafts:
         raise FileError(f"{params.name} holds no maps")
-    return Read([to_grid(f"a map in {params.name}", rows, tileset)[0].tolist() for rows in maps])
+    grids = Matcher(tileset).grids(file, file.drafts)
+    return Read([to_grid(f"a map in {params.name}", grid, tileset)[0].tolist() for grid in grids])
 
 
 def write(tileset: TileSet, params: WriteParams) -> Written:
