@@ -9,7 +9,7 @@ import click
 from tileloom import __version__
 from tileloom.errors import TileloomError
 
-COMMANDS = ("generate", "info", "train", "export", "evaluate", "serve", "plugin", "play", "record")
+COMMANDS = ("generate", "mota", "palette", "info", "train", "export", "evaluate", "serve", "plugin", "play", "record")
 EXTRAS = {
     **dict.fromkeys(("torch", "onnx", "onnx_ir", "onnxscript", "safetensors"), "train"),
     **dict.fromkeys(("matplotlib", "scipy", "sklearn"), "train"),

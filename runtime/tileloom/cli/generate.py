@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tileloom.cli.options import device_option, model_option
-from tileloom.cli.request_options import request_options, to_request
+from tileloom.cli.request_options import level_options, request_options, to_request
 
 if TYPE_CHECKING:
     from tileloom.generate.result import Map
@@ -20,8 +20,9 @@ if TYPE_CHECKING:
 @click.option("--report", metavar="FILE", help="Write each map's seed and measurements as JSON lines.")
 @click.option("--watch", is_flag=True, help="Show each step of the drawing, on standard error.")
 @request_options
+@level_options
+@click.option("--chain", is_flag=True, help="Each map's arrival is where the last one's exit was.")
 @click.option("--accept", metavar="COMMAND", help="Your own test: it reads a map as text, and exits with 0 to keep it.")
-@click.option("--tries", type=int, help="How many maps --accept may turn down for each one kept.  [default: 50]")
 @device_option
 @click.option("--threads", type=int, help="How many cores to use. The default is all.")
 @click.option("--cuda-graphs", is_flag=True, help="Replay CUDA graphs. Not yet tried on a real GPU.")
@@ -34,21 +35,22 @@ def command(
     report: str | None,
     watch: bool,
     accept: str | None,
-    tries: int | None,
+    palette: tuple[str, ...],
     device: str,
     threads: int | None,
     cuda_graphs: bool,
     **given: Any,
 ) -> None:
     """Draw new maps, or redraw part of one."""
-    from tileloom.generate.generator import Generator
+    from tileloom.levels.generator import LevelGenerator
 
     options = to_request(given)
-    generator = Generator.load(model, device, threads, cuda_graphs)
+    generator = LevelGenerator.load(model, device, threads, cuda_graphs)
+    generator = generator.with_palette(palette, options["layer"]) if palette else generator.suited_to(options["source"])
     if accept:
         from tileloom.cli.accept import by_command
 
-        options |= {"accept": by_command(accept), "tries": tries}
+        options["accept"] = by_command(accept)
     if watch:
         from tileloom.cli.terminal import watcher
 
@@ -66,7 +68,7 @@ def command(
         from tqdm import tqdm
 
         maps = tqdm(maps, total=n, unit="map", delay=1)
-    write_maps(output, (result.tiles for result in maps), generator.tileset, options["source"], options["layer"])
+    write_maps(output, (result.painted for result in maps), generator.tileset, options["source"], options["layer"])
 
 
 def _noted(maps: Iterable["Map"], show_seed: bool) -> Iterable["Map"]:
@@ -88,7 +90,8 @@ def _reported(maps: Iterable["Map"], path: str) -> Iterator["Map"]:
 
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8") as file:
         for result in maps:
-            file.write(json.dumps({"seed": result.seed, **result.measurements, "notes": result.notes}) + "\n")
+            stairs = {"arrival": result.arrival, "exit": result.exit} if result.arrival else {}
+            file.write(json.dumps({"seed": result.seed, **result.measurements, **stairs, "notes": result.notes}) + "\n")
             yield result
 
 

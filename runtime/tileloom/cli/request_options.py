@@ -1,11 +1,14 @@
 """The options that say what to draw, for every command that draws maps."""
 
+import re
 from collections.abc import Callable
+from functools import reduce
 from typing import Any
 
 import click
 
 from tileloom.cli.options import parse_area, parse_counts, parse_levels, parse_names, parse_size, parse_tiles_in
+from tileloom.errors import RequestError
 
 OPTIONS = (
     click.option("--size", metavar="WxH", help="Width x height, from 5x5 to 512x512."),
@@ -30,12 +33,32 @@ OPTIONS = (
     click.option("--guidance", type=float, help="How hard to push towards rooms and branches levels."),
     click.option("--raw", is_flag=True, help="No rules, budget or guidance: what the labels do alone."),
 )
+LEVEL_OPTIONS = (
+    click.option(
+        "--palette", metavar="FILE", multiple=True, help="A tiles.toml, or maps to learn the game's tiles from."
+    ),
+    click.option("--keys/--no-keys", default=None, help="Place a key for each door. On where locks are stated."),
+    click.option(
+        "--arrival", metavar="X,Y", callback=lambda _, __, text: _parse_cell(text), help="The player's start."
+    ),
+    click.option("--tries", type=int, help="How many maps may be turned down for each one kept.  [default: 50]"),
+)
+Command = Callable[..., None]
 
 
-def request_options(command: Callable[..., None]) -> Callable[..., None]:
-    for option in reversed(OPTIONS):
-        command = option(command)
-    return command
+def request_options(command: Command) -> Command:
+    return reduce(lambda inner, option: option(inner), reversed(OPTIONS), command)
+
+
+def level_options(command: Command) -> Command:
+    """For the commands that draw with a `LevelGenerator`."""
+    return reduce(lambda inner, option: option(inner), reversed(LEVEL_OPTIONS), command)
+
+
+def _parse_cell(text: str | None) -> tuple[int, ...] | None:
+    if text is not None and not re.fullmatch(r"\s*\d{1,9}\s*,\s*\d{1,9}\s*", text):
+        raise RequestError(f"--arrival must look like 3,5 (x,y), not {text!r}")
+    return None if text is None else tuple(map(int, text.split(",")))
 
 
 def to_request(given: dict[str, Any]) -> dict[str, Any]:

@@ -11,12 +11,18 @@ from tileloom.formats.writing import write_maps
 from tileloom.maps import Array, Grid
 from tileloom.maps.tileset import TileSet
 
-__all__ = ["holds_maps", "open_maps", "read_maps", "read_source", "write_maps"]
+__all__ = ["holds_maps", "open_maps", "read_editor_ids", "read_maps", "read_source", "write_maps"]
 
 
 def read_maps(path: PathLike, tileset: TileSet, layer: str | None = None) -> list[Grid]:
     file = open_maps(path, tileset, layer)
     return Matcher(tileset).grids(file, file.drafts)
+
+
+def read_editor_ids(path: PathLike, tileset: TileSet, layer: str | None = None) -> Array:
+    """Of a file's first map, with NO_ID where a cell has none."""
+    file = open_maps(path, tileset, layer)
+    return Matcher(tileset).editor_ids(file, file.drafts[0])
 
 
 def read_source(path: PathLike, tileset: TileSet, layer: str | None = None) -> tuple[Grid, Array | None]:

@@ -37,6 +37,7 @@ class Mark(NamedTuple):
     tags: tuple[str, ...] = ()  # words that hint at the role
     colour: str = ""
     terrain: tuple[tuple[int, tuple[int, ...]], ...] = ()  # each of Tiled's Wang sets that it is in, and its Wang id
+    scripted: bool = False  # it does something of its own, so it is never put in a new place
 
 
 class Draft(NamedTuple):
@@ -78,6 +79,10 @@ class EditorFile(MapFile):
     def values(self) -> Sequence[int]:
         """Every value that the file defines and a cell could be given."""
         raise NotImplementedError
+
+    def unlisted(self, number: int) -> list[int]:
+        """The value for an editor id that the file may use without defining it."""
+        return []
 
     def flipped(self, value: int, flips: str) -> int:
         """The value of the same tile with these flips, in a format that has them."""

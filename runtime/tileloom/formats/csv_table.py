@@ -21,7 +21,11 @@ ROW_OF_NUMBERS = re.compile(r'[-+\d?.,;|"\t eE]+')
 
 
 def read(path: Path) -> MapFile:
-    lines = read_text(path).splitlines()
+    return parse(read_text(path), path)
+
+
+def parse(content: str, path: Path) -> MapFile:
+    lines = content.splitlines()
     sample = next((line.strip() for line in lines if ROW_OF_NUMBERS.fullmatch(line) and line.strip(',;|"\t ')), "")
     separator = next((candidate for candidate in ";\t|, " if candidate in sample), ",")  # a comma may be decimal
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)

@@ -8,6 +8,7 @@ import numpy as np
 from tileloom.errors import FileError
 from tileloom.formats.contents import HOLE, Draft, EditorFile, MapFile, Mark
 from tileloom.maps import UNDRAWN, Array, Grid
+from tileloom.maps.palette import NO_ID, Painted
 from tileloom.maps.tileset import TileSet
 
 
@@ -80,29 +81,53 @@ class Matcher:
         cells, ends = np.array(tiles)[np.searchsorted(values, flat)], np.cumsum([d.values.size for d in drafts])
         return [cells[end - d.values.size : end].reshape(d.values.shape) for d, end in zip(drafts, ends, strict=True)]
 
-    def redrawn_values(self, file: EditorFile, draft: Draft, grid: Grid) -> Array:
-        """`grid` in the file's values. A cell whose tile is unchanged keeps its very value, flags and all."""
+    def editor_ids(self, file: MapFile, draft: Draft) -> Array:
+        """A plain number counts as one only if its tile lists it, since it may be just the tile's place in the set."""
+
+        def of(mark: Mark) -> int:
+            listed = isinstance(file, EditorFile) or self._by_id(mark, "") == self.tile(mark)
+            return mark.number if listed and mark.number is not None else NO_ID
+
+        values, inverse = np.unique(draft.values, return_inverse=True)
+        return np.array([of(file.mark(value)) for value in values.tolist()])[inverse]
+
+    def redrawn_values(self, file: EditorFile, draft: Draft, new: Grid | Painted) -> Array:
+        """`new` in the file's values. A cell that is unchanged keeps its very value, flags and all."""
+        grid, editor_ids = new if isinstance(new, Painted) else (new, np.full(new.shape, NO_ID))
         if grid.shape != draft.values.shape:
             raise FileError(f"the new map is not the size of the one in {file.path}, so it cannot take its place")
         changed = grid != self.grids(file, [draft])[0]
-        best: dict[int | None, tuple[tuple[bool, bool, int], int]] = {}
+        changed |= (editor_ids != NO_ID) & (editor_ids != self.editor_ids(file, draft))
+        brushes = self._brushes(file, draft, np.unique(editor_ids).tolist())
+        values = draft.values.copy()
+        for index, number in sorted(set(zip(grid[changed].tolist(), editor_ids[changed].tolist(), strict=True))):
+            name = self.tileset.names[index]
+            if (index, NO_ID) not in brushes and number == NO_ID:
+                raise FileError(f"{file.path} has no tile for {name!r}; give one that name (in Tiled, as its class)")
+            if (index, number) not in brushes:
+                raise FileError(f"{file.path} has no tile {number} that is a {name!r}; take it out of the palette")
+            values[changed & (grid == index) & (editor_ids == number)] = brushes[index, number]
+        return values
+
+    def _brushes(self, file: EditorFile, draft: Draft, editor_ids: list[int]) -> dict[tuple[int, int | None], int]:
+        """The best value for each tile and editor id, where NO_ID stands for any."""
         used, counts = np.unique(draft.values, return_counts=True)
         uses = dict(zip(used.tolist(), counts.tolist(), strict=True))
-        defined, flips = file.values(), {tile.editor_flips for tile in self.tileset.tiles} - {""}
+        defined = [*file.values(), *(value for number in editor_ids for value in file.unlisted(number))]
+        flips = {tile.editor_flips for tile in self.tileset.tiles} - {""}
+        best: dict[tuple[int, int | None], tuple[tuple[int, ...], int]] = {}
         for value in [*defined, *(file.flipped(value, how) for how in sorted(flips) for value in defined), *uses]:
             mark = file.mark(value)
             if (index := self.tile(mark)) is not None:
                 tile = self.tileset.tiles[index]
-                rank = mark.flips == tile.editor_flips, mark.number in tile.editor_ids[:1], uses.get(value, 0)
-                if index not in best or rank > best[index][0]:
-                    best[index] = rank, value
-        values = draft.values.copy()
-        for index in np.unique(grid[changed]).tolist():
-            if index not in best:
-                name = self.tileset.names[index]
-                raise FileError(f"{file.path} has no tile for {name!r}; give one that name (in Tiled, as its class)")
-            values[changed & (grid == index)] = best[index][1]
-        return values
+                rank = (
+                    *(not mark.scripted, mark.flips == tile.editor_flips, mark.number in tile.editor_ids[:1]),
+                    *(mark.tileset == (tile.editor_tileset or self.tileset.editor_tileset), uses.get(value, 0)),
+                )
+                for key in (index, NO_ID), (index, mark.number):
+                    if key not in best or rank > best[key][0]:
+                        best[key] = rank, value
+        return {key: value for key, (_, value) in best.items()}
 
     def _complaint(self, mark: Mark) -> str:
         if mark.kind == "glyph":

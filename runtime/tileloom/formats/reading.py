@@ -51,9 +51,9 @@ def _open(path: Path, tileset: TileSet | None, layer: str | None) -> MapFile:
 
         return npy.read(path)
     if suffix == ".js":
-        from tileloom.formats import mota
+        from tileloom.formats.mota import floors
 
-        return mota.read(path)
+        return floors.read(path)
     if suffix == ".ldtkl":
         raise FileError(f"{path} is one level of an LDtk project; give PROJECT.ldtk#{path.stem} instead")
     if suffix in (".png", ".onnx", ".tsx", ".tsj", ".xlsx"):

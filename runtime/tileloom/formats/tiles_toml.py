@@ -1,6 +1,7 @@
 """tiles.toml: a tile set as people edit it."""
 
 import tomllib
+from collections.abc import Callable
 from dataclasses import MISSING, fields
 from typing import Any
 
@@ -21,17 +22,62 @@ HEADER = """\
 #             and else as in the maps; "pairs" only as in the maps. Without it, any tile may touch any other.
 
 """
-ALWAYS_WRITTEN = ("name", "glyph", "role", "colour")
+PALETTE_HEADER = """\
+# A palette: the game's own tiles for each of the model's.
+#
+# weights      how often each of editor_ids is written; 0 is never.
+# one_per_map  true picks one for the whole map, rather than one for each cell.
+# locks        each door uses up one key. Doors, keys, arrival and exit are editor ids, or the names of tiles.
+
+"""
+ALWAYS_WRITTEN = ("name", "glyph", "role", "colour", "flips", "arrival", "exit", "door", "key")
+PALETTE_KEYS = ("editor_tileset", "arrival", "exit", "locks", "tiles", "name", "editor_ids", "weights", "one_per_map")
+Table = dict[str, Any]
 
 
 def read_tileset(path: PathLike) -> TileSet:
+    return _read(path, lambda data: data)
+
+
+def read_palette(path: PathLike, tileset: TileSet) -> TileSet:
+    """`tileset`, with what the file says laid over it. The file names only the tiles that it has something on."""
+
+    def laid_over(data: Table) -> Table:
+        merged = tileset.to_dict()
+        for given in data.pop("tiles", ()):
+            if (name := given.get("name")) not in tileset.names:
+                raise unknown("tile", name, tileset.names)
+            if ids := given.get("editor_ids"):
+                given = {"weights": [1] + [0] * (len(ids) - 1)} | given
+            merged["tiles"][tileset.id(name)].update(given)
+        return merged | data
+
+    return _read(path, laid_over)
+
+
+def write_tileset(path: PathLike, tileset: TileSet) -> None:
+    """Art and learned neighbours are left out: training takes them from the maps and their tilesets each time."""
+    data = tileset.to_dict()
+    neighbours = data.pop("neighbours", None)
+    pairs = "" if tileset.neighbours_from or not neighbours else "\n" + _lines({"neighbours": neighbours})
+    write_text(path, HEADER + _tables(data) + pairs)
+
+
+def write_palette(path: PathLike, tileset: TileSet) -> None:
+    def chosen(table: Table) -> Table:
+        return {key: value for key, value in table.items() if key in PALETTE_KEYS}
+
+    data = chosen(tileset.to_dict())
+    write_text(path, PALETTE_HEADER + _tables(data | {"tiles": list(map(chosen, data["tiles"]))}))
+
+
+def _read(path: PathLike, complete: Callable[[Table], Table]) -> TileSet:
     try:
-        data = tomllib.loads(read_text(path))
+        data = complete(tomllib.loads(read_text(path)))
         _check_keys(data, TileSet, "the file")
-        for number, tile in enumerate(data["tiles"], 1):
-            _check_keys(tile, Tile, f"tile {number}")
-        for number, lock in enumerate(data.get("locks", ()), 1):
-            _check_keys(lock, Lock, f"lock {number}")
+        for name, kind in ("tile", Tile), ("lock", Lock):
+            for number, table in enumerate(data.get(f"{name}s", ()), 1):
+                _check_keys(table, kind, f"{name} {number}")
         tileset = TileSet.from_dict(data)
         _check_ids(tileset)
     except (ValueError, RequestError, TypeError, AttributeError, RecursionError) as error:
@@ -39,25 +85,22 @@ def read_tileset(path: PathLike) -> TileSet:
     return tileset
 
 
-def write_tileset(path: PathLike, tileset: TileSet) -> None:
-    """Art and learned neighbours are left out: training takes them from the maps and their tilesets each time."""
+def _tables(data: Table) -> str:
+    lists = [f"[[{name}]]\n" + _lines(table) for name in ("tiles", "locks") for table in data.pop(name)]
+    return "\n".join(filter(None, [_lines(data), *lists]))
+
+
+def _lines(table: Table) -> str:
     import tomli_w
 
-    def lines(table: dict[str, Any]) -> str:
-        return "".join(
-            f"{key} = {list(value)}\n" if key in ("editor_ids", "weights") else tomli_w.dumps({key: value})
-            for key, value in table.items()
-            if key in (*ALWAYS_WRITTEN, "flips", "arrival", "exit", "door", "key") or (value and key != "art")
-        )
-
-    data = tileset.to_dict()
-    lists = [f"[[{name}]]\n" + lines(table) for name in ("tiles", "locks") for table in data.pop(name)]
-    neighbours = data.pop("neighbours", None)
-    tables = [lines(data), *lists, "" if tileset.neighbours_from else lines({"neighbours": neighbours})]
-    write_text(path, HEADER + "\n".join(table for table in tables if table))
+    return "".join(
+        f"{key} = {list(value)}\n" if key in ("editor_ids", "weights") else tomli_w.dumps({key: value})
+        for key, value in table.items()
+        if key in ALWAYS_WRITTEN or (value and key != "art")
+    )
 
 
-def _check_keys(table: dict[str, Any], kind: type[Tile | TileSet | Lock], where: str) -> None:
+def _check_keys(table: Table, kind: type[Tile | TileSet | Lock], where: str) -> None:
     known = {field.name: field.default for field in fields(kind)}
     for key, value in table.items():
         if key not in known:

@@ -6,31 +6,33 @@ from contextlib import ExitStack
 from importlib import import_module
 from itertools import chain, islice
 from pathlib import Path
-from typing import cast
+from typing import TypeVar, cast
 
 from tileloom.errors import FileError
 from tileloom.files import PathLike, replacing
 from tileloom.formats.contents import EditorFile
-from tileloom.formats.matching import Matcher
+from tileloom.formats.matching import Matcher, has_own_numbers
 from tileloom.formats.reading import TABLES, TEXT, open_maps
 from tileloom.maps import Grid
+from tileloom.maps.palette import Painted, Variants, variant_grid
 from tileloom.maps.tileset import TileSet
 
 # The module whose `write(path, grids, tileset)` makes a new file.
 WRITERS = dict.fromkeys(TEXT, "text") | dict.fromkeys(TABLES, "csv_table")
 WRITERS |= {".json": "json_grids", ".npy": "npy", ".png": "png", ".ldtk": "ldtk.new"}
 TILED = (".tmx", ".tmj")
+T = TypeVar("T")
 
 
 def write_maps(
-    path: PathLike, grids: Iterable[Grid], tileset: TileSet, source: object = None, layer: str | None = None
+    path: PathLike, grids: Iterable[Grid | Painted], tileset: TileSet, source: object = None, layer: str | None = None
 ) -> None:
     """`source` is what the maps were redrawn from; if it is an editor's file, the rest of it is carried over.
 
     Where a file holds one map and there are several, they go to NAME-1.EXT, NAME-2.EXT and so on.
     """
     path, suffix = Path(path), Path(path).suffix.lower()
-    if suffix not in (*WRITERS, *TILED):
+    if suffix not in (*WRITERS, *TILED, ".js"):
         raise FileError(f"cannot tell a format from the name {path}; end it in one of {', '.join((*WRITERS, *TILED))}")
     original = None
     if isinstance(source, str | os.PathLike):
@@ -48,17 +50,27 @@ def write_maps(
             raise FileError(f"{path} would lose the rest of {original}; end its name in {file.suffixes[0]} instead")
         if _same(path, original) and len(open_maps(original, tileset, layer).drafts) > 1:
             raise FileError(f"{path} would lose its other maps; write the redrawn map to another file")
+    if suffix == ".js":
+        raise FileError(f"{path} can only be a redraw of a mota-js floor; add new floors with `tileloom mota`")
+    tileset, plain = _as_variants(grids, tileset)
     if suffix in TILED:
         from tileloom.formats.tiled.new import NewMaps
 
         new = NewMaps(tileset)
-        for target, grid in _targets(path, grids, original):
-            _write_together(new.files(target, grid))
+        for target, tiles in _targets(path, plain, original):
+            _write_together(new.files(target, tiles))
     else:
-        import_module(f"tileloom.formats.{WRITERS[suffix]}").write(path, grids, tileset)
+        import_module(f"tileloom.formats.{WRITERS[suffix]}").write(path, plain, tileset)
 
 
-def _targets(path: Path, grids: Iterable[Grid], original: Path | None) -> Iterator[tuple[Path, Grid]]:
+def _as_variants(grids: Iterable[Grid | Painted], tileset: TileSet) -> tuple[TileSet, Iterator[Grid]]:
+    """With a palette, each editor id is written as a tile of its own, as long as the ids tell them apart."""
+    if not (tileset.has_palette and has_own_numbers(tileset)):
+        return tileset, (grid.tiles if isinstance(grid, Painted) else grid for grid in grids)
+    return Variants.of(tileset), (variant_grid(grid, tileset) for grid in grids)
+
+
+def _targets(path: Path, grids: Iterable[T], original: Path | None) -> Iterator[tuple[Path, T]]:
     rest = iter(grids)
     first = list(islice(rest, 2))
     if len(first) == 1:

@@ -7,9 +7,10 @@ from typing import Any
 
 from tileloom.files import PathLike
 from tileloom.generate.profile import Profile
-from tileloom.maps import Grid
+from tileloom.maps import Array, Grid
 from tileloom.maps.conditions import labels_of
 from tileloom.maps.measures import measure
+from tileloom.maps.palette import Painted
 from tileloom.maps.symmetry import SYMMETRIES
 from tileloom.maps.tileset import TileSet
 
@@ -24,10 +25,19 @@ class Map:
     profile: Profile = field(repr=False)
     passes: int = 0  # through the network, retries included
     notes: tuple[str, ...] = ()  # what the designer should know, such as a piece that could not be joined
+    # A `LevelGenerator` fills these in:
+    editor_ids: Array | None = field(default=None, repr=False)  # the game's own tiles, where there is a palette
+    arrival: tuple[int, int] | None = None  # x, y
+    exit: tuple[int, int] | None = None
 
     @property
     def tileset(self) -> TileSet:
         return self.profile.tileset
+
+    @property
+    def painted(self) -> Grid | Painted:
+        """What `write_maps` takes."""
+        return self.tiles if self.editor_ids is None else Painted(self.tiles, self.editor_ids)
 
     @cached_property
     def measurements(self) -> dict[str, Any]:
@@ -48,7 +58,7 @@ class Map:
         """The extension picks the format. A map redrawn from an editor's file keeps the rest of that file."""
         from tileloom.formats import write_maps
 
-        write_maps(path, [self.tiles], self.tileset, self.settings.get("source"), self.settings.get("layer"))
+        write_maps(path, [self.painted], self.tileset, self.settings.get("source"), self.settings.get("layer"))
 
     def __str__(self) -> str:
         from tileloom.formats.text import to_text

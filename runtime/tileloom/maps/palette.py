@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tileloom.maps import Array, Grid
-from tileloom.maps.tileset import TileSet
+from tileloom.maps import UNDRAWN, Array, Grid
+from tileloom.maps.tileset import Piece, TileSet
 
 NO_ID = -(2**40)  # in a cell whose editor id is not known
 STREAM = 1  # keeps the palette's random numbers apart from those that drew the map
@@ -15,6 +15,10 @@ STREAM = 1  # keeps the palette's random numbers apart from those that drew the 
 class Painted(NamedTuple):
     tiles: Grid
     editor_ids: Array  # [height, width]
+
+    def showing(self, piece: Piece, tileset: TileSet) -> Array:
+        cells = self.tiles == tileset.tile_of(piece)
+        return cells & (self.editor_ids == piece) if isinstance(piece, int) else cells
 
 
 def paint(tiles: Grid, tileset: TileSet, seed: int, withheld: tuple[int, ...] = ()) -> Array:
@@ -40,12 +44,14 @@ class Variants(TileSet):
     @classmethod
     def of(cls, tileset: TileSet) -> "Variants":
         tiles = (replace(tile, editor_ids=(id_,), weights=()) for tile in tileset.tiles for id_ in tile.editor_ids)
-        return cls(tuple(tiles), editor_tileset=tileset.editor_tileset or "tileloom")
+        return cls(tuple(tiles), editor_tileset=tileset.editor_tileset)
 
 
-def variant_grid(painted: Painted, tileset: TileSet) -> Grid:
+def variant_grid(new: Grid | Painted, tileset: TileSet) -> Grid:
     """Ids in `Variants.of(tileset)`. A cell whose editor id the palette lacks gets its tile's first."""
+    painted = new if isinstance(new, Painted) else Painted(new, np.full(new.shape, NO_ID))
     firsts = np.cumsum([0, *(len(tile.editor_ids) for tile in tileset.tiles)])
+    firsts[-1] = UNDRAWN
     grid = firsts[painted.tiles]
     for index, tile in enumerate(tileset.tiles):
         for offset, editor_id in enumerate(tile.editor_ids):

@@ -51,7 +51,9 @@ def generate(generator: Generator, params: GenerateParams, call: Call) -> Genera
     maps = []
     for number, result in enumerate(results, params.start):
         call.raise_if_stopped()
-        drawn = Drawn(number, result.seed, result.tiles.tolist(), result.notes, result.passes, result.measurements)
+        level = None if result.editor_ids is None else result.editor_ids.tolist(), result.arrival, result.exit
+        tiles = result.tiles.tolist()
+        drawn = Drawn(number, result.seed, tiles, result.notes, result.passes, result.measurements, *level)
         if params.stream:
             call.emit(MapEvent(call.id, drawn))
         else:

@@ -16,6 +16,7 @@ Area = Annotated[
     list[int | list[int | bool]], Meta(description="[x, y, width, height], or a mask: rows of 0 and 1, or of booleans.")
 ]
 Frame = Annotated[list[list[int | list[int]]], Meta(description="Rows of tile ids, or of [red, green, blue] pixels.")]
+Cell = Annotated[tuple[int, int], Meta(description="[x, y]")]
 Count = int | tuple[int | None, int | None]
 Kind = Literal["generator", "world"]
 ErrorKind = Literal["protocol", "limit", "busy", "request", "rule", "model", "cancelled", "internal"]
@@ -41,7 +42,7 @@ class ModelParams(Params):
 
 
 class GenerateParams(ModelParams):
-    """The options of `Generator.stream`. One that is null or left out has the library's default."""
+    """The options of `LevelGenerator.stream`. One that is null or left out has the library's default."""
 
     n: int = 1
     seed: int | None = None
@@ -68,6 +69,9 @@ class GenerateParams(ModelParams):
     temperature: float | None = None
     guidance: float | None = None
     raw: bool | None = None
+    chain: bool | None = None
+    arrival: Cell | None = None
+    keys: bool | None = None
 
 
 class CancelParams(Params):
@@ -138,13 +142,18 @@ class Description(Struct):
     art: Art | None
 
 
-class Drawn(Struct):
+class Drawn(Struct, omit_defaults=True):
+    """`editor_ids` are the game's own tiles, where the model has a palette."""
+
     number: int
     seed: int
     tiles: Rows
     notes: tuple[str, ...]
     passes: int
     measurements: dict[str, Any]
+    editor_ids: list[list[int]] | None = None
+    arrival: Cell | None = None
+    exit: Cell | None = None
 
 
 class Generated(Struct):

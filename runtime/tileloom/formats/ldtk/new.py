@@ -12,6 +12,7 @@ from tileloom.formats.contents import MAX_LAYER_CELLS, dump_json
 from tileloom.formats.ldtk.project import Json
 from tileloom.formats.matching import has_own_numbers, numbers_of
 from tileloom.maps import Array, Grid
+from tileloom.maps.palette import Variants
 from tileloom.maps.tileset import TileSet
 
 VERSION = "1.5.3"
@@ -28,18 +29,22 @@ def write(path: PathLike, grids: Iterable[Grid], tileset: TileSet) -> None:
                 f"a new LDtk project holds at most {MAX_LAYER_CELLS:,} cells; draw fewer maps, or write text"
             )
         levels.append(_level(uid, np.append(numbers, 0)[grid]))
-    values = [
-        {"value": number, "identifier": _identifier(tile.name), "color": tile.colour, "tile": None, "groupUid": 0}
-        for number, tile in zip(numbers.tolist(), tileset.tiles, strict=True)
-        if number
-    ]
+    values = []
+    for index, (number, tile) in enumerate(zip(numbers.tolist(), tileset.tiles, strict=True)):
+        name = tile.name if tileset.id(tile.name) == index else f"{tile.name}_{tile.editor_ids[0]}"  # of a palette
+        value = {"value": number, "identifier": _identifier(name), "color": tile.colour, "tile": None, "groupUid": 0}
+        values += [value] if number else []
     write_bytes(path, dump_json(_project(levels, values)))
 
 
 def _numbers(tileset: TileSet) -> Array:
     """LDtk's 0 is an empty cell, with no name. Unless a tile has that editor id, it is the first floor tile."""
     numbers = numbers_of(tileset)
-    if has_own_numbers(tileset) and numbers.min() >= 0 and not tileset.editor_tileset:
+    if (
+        has_own_numbers(tileset)
+        and numbers.min() >= 0
+        and (isinstance(tileset, Variants) or not tileset.editor_tileset)
+    ):
         return numbers
     owners = [index for index, tile in enumerate(tileset.tiles) if 0 in tile.editor_ids and not tileset.editor_tileset]
     empty, ids = owners[0] if owners else tileset.having("floor").argmax(), np.arange(len(tileset))

@@ -15,6 +15,7 @@ from tileloom.formats.tiled.json_document import Outline
 from tileloom.formats.tiled.tilesets import PROPERTY
 from tileloom.formats.tiled.xml_document import XmlDocument, dump_xml
 from tileloom.maps import Grid
+from tileloom.maps.palette import Variants
 from tileloom.maps.sprites import SIZE, tile_pictures, unpack_art
 from tileloom.maps.tileset import TileSet
 
@@ -25,7 +26,7 @@ MAX_LOCAL_ID = 4096
 class NewMaps:
     def __init__(self, tileset: TileSet) -> None:
         """A model of one Tiled tileset keeps its ids, so that Tiled's Replace Tileset brings the real one back."""
-        ids, name = numbers_of(tileset), tileset.editor_tileset
+        ids, name = numbers_of(tileset), tileset.editor_tileset or "tileloom" * isinstance(tileset, Variants)
         plain = not any(tile.editor_tileset or tile.editor_flips for tile in tileset.tiles)
         if not (name and plain and has_own_numbers(tileset) and ids.min() >= -1 and ids.max() < MAX_LOCAL_ID):
             empty = np.array([bool(name) and tile.editor_ids[:1] == (-1,) for tile in tileset.tiles])

@@ -1,0 +1,45 @@
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from tileloom.cli.options import device_option, model_option
+from tileloom.cli.request_options import level_options, request_options, to_request
+
+if TYPE_CHECKING:
+    from tileloom.generate.result import Map
+
+
+@click.command("mota")
+@click.argument("project")
+@model_option()
+@click.option("-n", type=int, default=1, help="How many floors.")
+@click.option("--seed", type=int, help="Repeats the same floors.")
+@click.option("--after", metavar="FLOOR", help="The floor to follow. The default is the last with a loose up stair.")
+@click.option("--prefix", default="MT", show_default=True, help="Of the new ids, which are numbered on.")
+@click.option("--title", metavar="TEXT", help="Each floor's title; {n} is its number. The default is its id.")
+@click.option("--dry-run", is_flag=True, help="Draw the floors, but leave the project as it is.")
+@click.option("-o", "--output", metavar="FILE", help="Also write the floors to this file, such as a picture.")
+@level_options
+@request_options
+@device_option
+def command(project: str, model: str, n: int, seed: int | None, output: str | None, device: str, **given: Any) -> None:
+    """Add a chain of floors to a mota-js project.
+
+    --palette also takes the ids of the project's floors; the default is all of them. Combat balance is not checked.
+    """
+    from tileloom.formats import write_maps
+    from tileloom.levels.generator import LevelGenerator
+    from tileloom.levels.mota import add_floors
+
+    def preview(maps: list["Map"]) -> None:
+        if output:
+            write_maps(output, (level.painted for level in maps), maps[0].tileset)
+
+    added = add_floors(LevelGenerator.load(model, device), project, n, seed, on_drawn=preview, **to_request(given))
+    for floor_id, level in added.floors.items():
+        stairs = (",".join(map(str, cell or ())) for cell in (level.arrival, level.exit))
+        click.echo("{}  down {:7} up {:7} seed {}".format(floor_id, *stairs, level.seed))
+    verb = "would add" if given["dry_run"] else "added"
+    click.echo(f"{verb} {n} floor{'s' * (n != 1)} after {added.after}; combat balance is not checked")
+    for note in dict.fromkeys([*added.notes, *(note for level in added.floors.values() for note in level.notes)]):
+        click.echo(f"note: {note}", err=True)

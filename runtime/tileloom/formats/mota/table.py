@@ -1,0 +1,71 @@
+"""A project's maps.js: what each of its tile numbers is."""
+
+import re
+from functools import cached_property, lru_cache
+from pathlib import Path
+
+from tileloom.formats.mota.scripts import Json, Script
+
+KINDS = ("floor", "wall", "door", "resource", "monster", "entrance")
+STAIRS = ("downFloor", "upFloor")
+USUAL_TRIGGERS = {"door": "openDoor", "resource": "getItem", "monster": "battle", "entrance": "changeFloor"}
+SCRIPT_FIELDS = ("script", "event", "cannotIn", "cannotOut")
+FIRST_TILESET_NUMBER = 10_000  # these are pictures from a tileset, which maps.js need not list
+
+
+class Table:
+    def __init__(self, data: Json) -> None:
+        self.tiles: dict[int, Json] = {int(number): tile for number, tile in data.items()}
+        self.numbers = {str(tile.get("id")): number for number, tile in self.tiles.items()}
+
+    def name(self, number: int) -> str:
+        return str(self.tiles.get(number, {}).get("id", ""))
+
+    def kind(self, number: int, event: Json | None = None, changes_floor: bool = False) -> str:
+        tile, event, name = self.tiles.get(number, {}), event or {}, self.name(number)
+        trigger = event.get("trigger") or tile.get("trigger")
+        if tile.get("cls") in ("enemys", "enemy48"):
+            return "monster"
+        if tile.get("cls") == "items":
+            return "resource"
+        if changes_floor or trigger == "changeFloor" or name in STAIRS:
+            return "entrance"
+        if re.search(r"Door\d*$", name) or (trigger == "openDoor" and (tile.get("doorInfo") or {}).get("keys")):
+            return "door"
+        stated = (item["noPass"] for item in (event, tile) if item.get("noPass") is not None)
+        return "wall" if number and next(stated, not tile.get("canPass")) else "floor"
+
+    @cached_property
+    def keys(self) -> dict[int, int]:
+        """The key of each door that takes just one."""
+        keys = {}
+        for number, tile in self.tiles.items():
+            usual = {re.sub(r"Door\d*$", "Key", self.name(number)): 1}
+            needed = (tile.get("doorInfo") or {}).get("keys", usual)
+            if self.kind(number) == "door" and list(needed.values()) == [1]:
+                key = self.numbers.get(next(iter(needed)), 0)
+                keys |= {number: key} if self.kind(key) == "resource" else {}
+        return keys
+
+    def is_scripted(self, number: int) -> bool:
+        """Whether the tile does more than its kind says, or is of no use without an event."""
+        if number not in self.tiles:
+            return 0 < number < FIRST_TILESET_NUMBER
+        tile, kind, name = self.tiles[number], self.kind(number), self.name(number)
+        return (
+            tile.get("cls") in ("npcs", "npc48")
+            or (tile.get("trigger") or "null") not in ("null", USUAL_TRIGGERS.get(kind))
+            or any(tile.get(field) for field in SCRIPT_FIELDS)
+            or re.search("shop|portal", name, re.IGNORECASE) is not None
+            or (kind == "door" and number not in self.keys)
+            or (kind == "entrance" and name not in STAIRS)
+        )
+
+
+def read_table(path: Path) -> Table:
+    return _read_table(path, path.stat().st_mtime_ns)
+
+
+@lru_cache(2)
+def _read_table(path: Path, modified: int) -> Table:
+    return Table(Script(path).data)

@@ -1,0 +1,74 @@
+"""Adding a chain of floors to a mota-js project."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from tileloom.errors import RequestError
+from tileloom.files import PathLike
+from tileloom.formats.mota.project import NewFloor, Project
+from tileloom.generate.request import check_number
+from tileloom.generate.result import Map
+from tileloom.levels.generator import LevelGenerator
+
+MAX_FLOORS = 1000
+
+
+class Added(NamedTuple):
+    floors: dict[str, Map]  # by floor id, from the bottom up
+    after: str
+    notes: list[str]
+
+
+def add_floors(
+    generator: LevelGenerator,
+    path: PathLike,
+    n: int = 1,
+    seed: int | None = None,
+    *,
+    palette: Sequence[PathLike] = (),
+    after: str | None = None,
+    prefix: str = "MT",
+    title: str | None = None,
+    dry_run: bool = False,
+    on_drawn: Callable[[list[Map]], None] | None = None,
+    **options: Any,
+) -> Added:
+    """Draw `n` chained floors and list them after the floor `after`. Nothing is written unless all can be.
+
+    `palette` is a tiles.toml, or floors by id or by path. Without it, the generator's own is used, or else one is
+    learned from the whole project. `on_drawn` sees the floors before they are written, and raising from it cancels.
+    The other options are those of `LevelGenerator.stream`.
+    """
+    check_number("n", n, 1, MAX_FLOORS)
+    project = Project(path, after)
+    ids, folder = project.free_ids(prefix, n), project.folder / "floors"
+    if palette or not generator.tileset.has_palette:
+        chosen = palette or project.floor_ids
+        generator = generator.with_palette([folder / f"{x}.js" if x in project.floor_ids else x for x in chosen])
+    if not generator.tileset.has_palette:
+        raise RequestError("the palette has no tile numbers; give each of its tiles editor_ids")
+
+    options = {name: value for name, value in options.items() if value is not None}
+    if "source" not in options and project.below.drafts:
+        height, width = project.below.drafts[0].values.shape
+        options = {"width": width, "height": height} | options
+    way_up = project.way_up
+    if way_up and way_up[0] < options.get("width", np.inf) and way_up[1] < options.get("height", np.inf):
+        options.setdefault("arrival", way_up)
+    maps = generator.generate(n, seed, chain=True, **options)
+    if on_drawn:
+        on_drawn(maps)
+    if not dry_run:
+        ids = project.add([_new_floor(level) for level in maps], prefix, title)
+
+    notes = project.loose_ends(ids)
+    if not generator.tileset.locks:
+        notes.append("the palette states no locks, so no keys were placed")
+    return Added(dict(zip(ids, maps, strict=True)), project.after, notes)
+
+
+def _new_floor(level: Map) -> NewFloor:
+    assert level.editor_ids is not None and level.arrival and level.exit  # it is of a chain, and has a palette
+    return NewFloor(level.editor_ids, level.arrival, level.exit)
