@@ -56,7 +56,7 @@ class Embedder(nn.Module):
 
     def forward(self, frames: Tensor, actions: Tensor, positions: Tensor) -> Tensor:
         """[batch, context, tokens], [batch, context - 1, numbers], [n] -> [batch, n, width]"""
-        cells = F.pad(frames.flatten(1), (0, 1), value=self.vocabulary)
+        cells = torch.cat([frames.flatten(1), frames.new_full((frames.shape[0], 1), self.vocabulary)], 1)
         is_cell = (self.cell >= 0).long()
         places = self.spatial(self.cell.clamp(min=0)) * is_cell[:, None] + self.temporal(self.frame - 1 + is_cell)
         acted = F.pad(self.action((actions - self.action_mean) / self.action_spread), (0, 0, 1, 0))

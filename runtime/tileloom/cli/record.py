@@ -1,4 +1,5 @@
 import json
+import os
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
@@ -43,6 +44,7 @@ def command(
     check_name(output)
     if Path(output).exists():
         raise FileError(f"{output} already exists; choose another name, and train on both")
+    os.environ.setdefault("SDL_VIDEODRIVER", "dummy")  # pygame then needs no display
     sides = parse_size(size) if size else None
     arguments: dict[str, Any] = dict(map(_setting, settings)) | ({} if observations else {"render_mode": "rgb_array"})
     try:

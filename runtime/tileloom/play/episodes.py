@@ -67,7 +67,7 @@ class Episodes:
     def form(self) -> str:
         """What episodes of one game have in common, in words."""
         height, width = self.frames.shape[1:3]
-        actions = f"actions of {self.actions.shape[1]} numbers" if self.continuous else "discrete actions"
+        actions = f"continuous actions of size {self.actions.shape[1]}" if self.continuous else "discrete actions"
         named = f" ({', '.join(self.action_names)})" if self.action_names else ""
         return f"frames of {width}x{height} {'pixels' if self.pixels else 'tiles'} and {actions}{named}"
 

@@ -68,7 +68,7 @@ def _frame(env: gymnasium.Env, observation: Any, size: tuple[int, int] | None) -
             raise RequestError("a grid of tiles cannot be scaled; leave out the size")
         return frame
     if frame.shape[2:] != (3,) or frame.dtype != np.uint8:
-        raise RequestError("the observations are neither grids of tile ids nor RGB pictures; record what it renders")
+        raise RequestError("the observations are neither grids of tile ids nor RGB pictures; record its rendering")
     picture = Image.fromarray(frame)
     if size is None:
         picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE), Image.Resampling.BOX, reducing_gap=None)
