@@ -13,6 +13,7 @@ from tileloom_exporter.graphs import HALF_TOLERANCE, Inputs, compare, to_half, t
 from tileloom_models.checkpoints import Checkpoint
 from tileloom_models.maskgit.eager import restore
 
+OPTIONAL_INPUTS = ("edges", "style", "budget", "origin")
 BATCHES = (1, 3, 8)
 GRID_AXES = {0: "batch", 1: "height", 2: "width"}
 
@@ -30,17 +31,17 @@ def export_generator(
     """Export `module`, check it against PyTorch, and return the largest difference in its logits.
 
     `module` takes a dict of tensors: `tokens`, each of the profile's conditions by name, and those of `edges`,
-    `style` and `budget` that `inputs` lists. It returns logits [batch, height, width, tiles].
+    `style`, `budget` and `origin` that `inputs` lists. It returns logits [batch, height, width, tiles].
     `style_encoder` takes tokens and returns codes [batch, style slots]. `extra` is added to the manifest.
     """
     for name in inputs:
-        if name not in ("edges", "style", "budget"):
-            raise unknown("input", name, ("edges", "style", "budget"))
+        if name not in OPTIONAL_INPUTS:
+            raise unknown("input", name, OPTIONAL_INPUTS)
     names = ["tokens", *(condition.name for condition in profile.conditions), *inputs]
     sizes = [(profile.height, profile.width)] if profile.fixed_size else [(13, 13), (7, 7), (9, 21)]
     random = torch.Generator().manual_seed(0)
     example, *cases = (
-        {name: rows for name, rows in _random_inputs(profile, batch, *size, random).items() if name in names}
+        {name: rows for name, rows in random_inputs(profile, batch, *size, random).items() if name in names}
         for batch, size in [(2, sizes[-1]), *((batch, size) for batch in BATCHES for size in sizes)]
     )
     grid_axes = {0: "batch"} if profile.fixed_size else GRID_AXES
@@ -69,7 +70,7 @@ def export_generator(
 def from_checkpoint(checkpoint: Checkpoint, output: PathLike, half: bool) -> float:
     network, profile = restore(checkpoint)
     extra = {key: checkpoint.manifest[key] for key in ("network", "training") if key in checkpoint.manifest}
-    inputs = ("edges", "style", "budget")
+    inputs = [name for name in OPTIONAL_INPUTS if name != "origin" or profile.period]
     return export_generator(
         network, profile, output, inputs=inputs, style_encoder=network.style, half=half, extra=extra
     )
@@ -92,7 +93,7 @@ def _check_contract(module: nn.Module, example: Inputs, profile: Profile) -> Non
         raise ModelError(f"the module must return logits [batch, height, width, tiles], here {wanted}, not {shape}")
 
 
-def _random_inputs(profile: Profile, batch: int, height: int, width: int, random: torch.Generator) -> Inputs:
+def random_inputs(profile: Profile, batch: int, height: int, width: int, random: torch.Generator) -> Inputs:
     def below(end: int, *shape: int) -> Tensor:
         return torch.randint(end, (batch, *shape), generator=random)
 
@@ -103,6 +104,7 @@ def _random_inputs(profile: Profile, batch: int, height: int, width: int, random
         "tokens": tokens,
         **{condition.name: below(condition.unspecified + 1) for condition in profile.conditions},
         "edges": below(4, 4).clamp(max=1).float(),
+        "origin": below(100, 2),
         "style": below(profile.style_codes + 1, profile.style_slots),
         "budget": torch.where(below(4, tiles) > 0, (below(20, tiles) * share / 10).round(), -1),
     }

@@ -48,5 +48,6 @@ class Quantiser(nn.Module):
         codebook = (kept[..., None] * self.codebook + (1 - DECAY) * total) / usage[..., None].clamp(min=1e-9)
         dead = usage < DEAD_SHARE / size
         fresh = vectors[torch.randint(len(vectors), (size,), device=codes.device)].transpose(0, 1)
+        fresh = fresh + 0.05 * vectors.std() * torch.randn_like(fresh)  # two equal codes would tie
         self.codebook.copy_(torch.where(dead[..., None], fresh, codebook))
         self.usage.copy_(torch.where(dead, 0.25 / size, usage))

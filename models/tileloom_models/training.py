@@ -146,7 +146,7 @@ class Run:
             total=1, initial=min(progress, 1), bar_format=shape, disable=not team.leads, mininterval=interval
         ) as bar:
             while progress < 1:
-                losses.append(self._step(self.task.batch(schedule.batch, rng), schedule.rate_at(progress)))
+                losses.append(self.step(self.task.batch(schedule.batch, rng), schedule.rate_at(progress)))
                 history.seconds = team.leaders(time.monotonic() - started)
                 progress = min(schedule.progress(history), 1)
                 bar.update(progress - bar.n)
@@ -179,7 +179,7 @@ class Run:
         state = {index: last.under(f"optimiser.{index}.") for index in range(len(self.weights))}
         self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": {i: s for i, s in state.items() if s}})
 
-    def _step(self, batch: Batch, rate: float) -> Tensor:
+    def step(self, batch: Batch, rate: float) -> Tensor:
         for group in self.optimiser.param_groups:
             group["lr"] = rate
         with torch.autocast("cuda", torch.bfloat16, enabled=self.team.device.type == "cuda"):

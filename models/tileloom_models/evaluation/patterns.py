@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.sparse import csr_array  # type: ignore[import-untyped, unused-ignore]
-from scipy.spatial.distance import jensenshannon  # type: ignore[import-untyped, unused-ignore]
+from scipy.sparse import csr_array
+from scipy.spatial.distance import jensenshannon
 
 from tileloom.maps import Array, Grid
 

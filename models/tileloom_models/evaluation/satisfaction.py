@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.ndimage import binary_dilation  # type: ignore[import-untyped, unused-ignore]
+from scipy.ndimage import binary_dilation
 
 from tileloom.generate.profile import Profile
 from tileloom.generate.region import kept_cells

@@ -8,13 +8,15 @@ from tileloom.generate.profile import Profile
 from tileloom.maps import Array, Grid
 from tileloom.maps.conditions import labels_of
 from tileloom.maps.measures import count_values, measure
-from tileloom.maps.symmetry import symmetry_of, turns
+from tileloom.maps.symmetry import SYMMETRIES, flips_needed, images, symmetry_of, turns
 from tileloom_models.maskgit.masks import draw_masks
 from tileloom_models.training import Batch
 
 SMALL_CROP_SHARE = 0.12  # of batches
 CROP_WEIGHT = 0.3  # of a larger map, beside one that has just the batch's shape
 FULLY_TOLD_SHARE = 0.38  # of examples show every condition, as sampling does by default
+MIRRORED_SHARE = 0.15
+NEARLY = 0.85  # of cells
 
 
 class Examples:
@@ -37,12 +39,14 @@ class Examples:
         shape = self._shape(rng)
         size = max(2, min(size, size * 256 // int(shape.prod())))
         maps = self._maps_for(shape, size, rng)
-        targets, edges = self._crop(maps, shape, rng)
+        targets, edges, origin = self._crop(maps, shape, rng)
+        labels = self.labels[maps]
+        weight = self._mirror_some(targets, labels, edges.all(1), rng)
         symmetry = symmetry_of(targets) * edges.all(1)
         masked = draw_masks(self.profile.tileset.walkable[targets], symmetry, rng)
         tokens = np.where(masked, len(self.profile.tileset), targets)
-        batch = {"targets": targets, "tokens": tokens, "edges": edges.astype(np.float32)}
-        return batch | self._conditions(batch, self.labels[maps], symmetry, rng)
+        batch = {"targets": targets, "tokens": tokens, "edges": edges.astype(np.float32), "origin": origin}
+        return batch | {"weight": weight} | self._conditions(batch, labels, symmetry, rng)
 
     def _shape(self, rng: np.random.Generator) -> Array:
         weights = self.size_counts * self.sizes.prod(1)
@@ -59,8 +63,8 @@ class Examples:
         chosen = rng.choice(len(self.sizes), size, p=weights / weights.sum())
         return self.by_size[np.cumsum(self.size_counts)[chosen] - 1 - rng.integers(self.size_counts[chosen])]
 
-    def _crop(self, maps: Array, shape: Array, rng: np.random.Generator) -> tuple[Array, Array]:
-        """Turned crops [batch, height, width], and which of their top, bottom, left and right are real edges."""
+    def _crop(self, maps: Array, shape: Array, rng: np.random.Generator) -> tuple[Array, Array, Array]:
+        """Turned crops [batch, height, width], which of their four sides are real edges, and their first cells."""
         across, down, diagonal = rng.choice(self.turns, len(maps)).T
         room = self.shapes[maps] - shape  # [batch, 2]
         corner = rng.integers(-1, room + 2).clip(0, room)  # a little more often at an edge
@@ -71,9 +75,31 @@ class Examples:
         edges = np.stack([corner == 0, corner == room], axis=-1)  # [batch, axis, end]
         if shape[0] == shape[1]:
             crops[diagonal], edges[diagonal] = crops[diagonal].swapaxes(1, 2), edges[diagonal, ::-1]
+            corner[diagonal] = corner[diagonal, ::-1]
         elif diagonal[0]:
-            crops, edges = crops.swapaxes(1, 2), edges[:, ::-1]
-        return crops.astype(np.int64), edges.reshape(-1, 4)
+            crops, edges, corner = crops.swapaxes(1, 2), edges[:, ::-1], corner[:, ::-1]
+        return crops.astype(np.int64), edges.reshape(-1, 4), corner
+
+    def _mirror_some(self, targets: Array, labels: Array, whole: Array, rng: np.random.Generator) -> Array:
+        """Keep the network from learning the few symmetric maps by heart. Returns each example's weight in the loss.
+
+        A map that is nearly its own mirror image repeats itself both within an example and across its turns, so it
+        counts for less. To teach symmetry instead, some ordinary maps are mirrored in place, with their labels.
+        """
+        profile = self.profile
+        if not any(condition.name == "symmetry" for condition in profile.conditions):
+            return np.ones(len(targets), np.float32)
+        repeats = sum((targets == image).mean((1, 2)) >= NEARLY for image in images(targets, "both"))
+        forms = [form for form in SYMMETRIES[1:] if flips_needed(form) <= set(profile.tileset.flips)]
+        chosen = np.flatnonzero(whole & (repeats == 1) & (rng.random(len(targets)) < MIRRORED_SHARE))
+        if forms and len(chosen):
+            cells = np.arange(targets[0].size).reshape(targets.shape[1:])
+            mirrored = [targets[i].flat[np.minimum.reduce(images(cells, rng.choice(forms)))] for i in chosen]
+            measures = measure(mirrored, profile.tileset)
+            good = (measures.pieces == 1) | (not profile.connected)
+            targets[chosen[good]] = np.array(mirrored)[good]
+            labels[chosen[good]] = labels_of(profile.conditions, measures, profile.tileset)[good]
+        return np.where(whole, np.asarray(repeats, float) ** -3, 1).astype(np.float32)
 
     def _conditions(self, batch: Batch, labels: Array, symmetry: Array, rng: np.random.Generator) -> Batch:
         """Each condition, or by dropout its "unspecified" value. A crop has the labels of its whole map."""

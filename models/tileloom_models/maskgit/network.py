@@ -29,6 +29,19 @@ class Position(nn.Module):
         return (edges @ ends.flatten(1)).reshape(edges.shape[0], length, -1)
 
 
+class Phase(nn.Module):
+    """A cell's place within the period that the maps repeat in."""
+
+    def __init__(self, period: tuple[int, int], width: int) -> None:
+        super().__init__()
+        self.row, self.column = (nn.Embedding(length, width) for length in period)
+
+    def forward(self, height: int, width: int, origin: Tensor) -> Tensor:
+        y = (origin[:, :1] + torch.arange(height, device=origin.device)) % self.row.num_embeddings
+        x = (origin[:, 1:] + torch.arange(width, device=origin.device)) % self.column.num_embeddings
+        return (self.row(y)[:, :, None] + self.column(x)[:, None]) / 2
+
+
 class Cells(nn.Module):
     """Embeds each cell with its 3x3 neighbourhood, its mirror images and its position."""
 
@@ -56,6 +69,7 @@ class MaskGIT(nn.Module):
         self.style = StyleEncoder(config, profile.tileset)
         self.conditioning = Conditioning(config, profile)
         self.cells = Cells(len(profile.tileset), config.width)
+        self.phase = Phase(profile.period, config.width) if profile.period else None
         every = config.attention_every
         heads = [config.heads * (layer % every == every // 2) for layer in range(config.layers)]
         self.blocks = nn.ModuleList(
@@ -73,8 +87,10 @@ class MaskGIT(nn.Module):
     def predict(self, inputs: Mapping[str, Tensor], z: Tensor) -> Tensor:
         """`z` is [batch, slots, style width], and zero where the style is unspecified."""
         vectors, log_shares = self.conditioning(inputs, z)
-        x = self.transform(self.cells(inputs["tokens"], inputs["edges"]), vectors)
-        return self.head(x) + log_shares[:, None, None]
+        x = self.cells(inputs["tokens"], inputs["edges"])
+        if self.phase:
+            x = x + self.phase(x.shape[1], x.shape[2], inputs["origin"])
+        return self.head(self.transform(x, vectors)) + log_shares[:, None, None]
 
     def transform(self, x: Tensor, vectors: list[Tensor]) -> Tensor:
         """The blocks and the final norm, on [batch, height, width, channels], steered by the sum of the vectors."""

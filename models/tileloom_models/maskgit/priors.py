@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
+import numpy as np
+
 from tileloom.generate.profile import Profile
 from tileloom.generate.request import MIN_SIDE
 from tileloom.maps import MAX_SIDE, Grid
@@ -26,14 +28,24 @@ def fit_profile(grids: Sequence[Grid], tileset: TileSet, config: NetworkConfig, 
         for name, least, most in zip(tileset.names, measures.counts.min(0), measures.counts.max(0), strict=True):
             if least:
                 counts[name] = (int(least), int(most)) if least == most else (1, None)
+    window = min(window, max(sides[len(sides) * 9 // 10], 8))
     return Profile(
         tileset,
         width=min(max(width, MIN_SIDE), MAX_SIDE),
         height=min(max(height, MIN_SIDE), MAX_SIDE),
-        window=min(window, max(sides[len(sides) * 9 // 10], 8)),
+        window=window,
+        period=_period(grids, tileset) if sides[len(sides) // 2] > window else None,
         conditions=fit_conditions(measures, tileset),
         style_slots=VIEWS * config.style_slots,
         style_codes=config.style_codes,
         connected=bool((measures.pieces == 1).mean() >= CONNECTED_SHARE and not tileset.walkable.all()),
         counts=counts,
     )
+
+
+def _period(grids: Sequence[Grid], tileset: TileSet) -> tuple[int, int] | None:
+    """The size that all maps are multiples of. Windows that know their place in it agree on where rooms lie."""
+    rows, columns = np.gcd.reduce([grid.shape for grid in grids]).tolist()
+    if "diagonal" in tileset.flips:
+        rows = columns = int(np.gcd(rows, columns))
+    return (rows, columns) if len(grids) >= MAPS_FOR_COUNT_RULES and max(rows, columns) > 2 else None

@@ -68,12 +68,14 @@ class MapTask(Task):
         return [self.held_out.batch(32, rng) for _ in range(96 if torch.cuda.is_available() else 10)]
 
     def loss(self, network: MaskGIT, batch: dict[str, Tensor]) -> Tensor:
-        """Cross-entropy on the masked cells, every example counting the same. Training adds the commitment loss."""
+        """Cross-entropy on the masked cells, as a mean over the examples. Training adds the commitment loss."""
         z, _, commitment = network.style.quantiser(network.style.vectors(batch["style.source"]))
         logits = network.predict(batch, z * batch["style.shown"][:, None, None])
         losses = F.cross_entropy(logits.flatten(0, 2).float(), batch["targets"].flatten(), reduction="none")
         masked = (batch["tokens"] == len(self.profile.tileset)).flatten(1)
-        loss = ((losses.view_as(masked) * masked).sum(1) / masked.sum(1)).mean()
+        loss = ((losses.view_as(masked) * masked).sum(1) / masked.sum(1) * batch["weight"]).sum() / batch[
+            "weight"
+        ].sum()
         return loss + COMMITMENT * commitment if network.training else loss
 
     def manifest(self, network: MaskGIT) -> Manifest:

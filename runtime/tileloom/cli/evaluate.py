@@ -1,4 +1,3 @@
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -53,7 +52,6 @@ def command(
     for output in outputs:
         if Path(output).suffix.lower() not in suffixes:
             raise FileError(f"cannot write this evaluation to {output}; end the name in one of {', '.join(suffixes)}")
-    import_module("sklearn")  # without the `train` extra, this is the import whose absence is explained
     from tileloom_models.evaluation.table import aligned, to_table
 
     figures: dict[str, Any]

@@ -6,6 +6,7 @@ from tileloom.maps import Array
 
 UNSPECIFIED = -1.0
 ROUNDS = 4
+NUDGE = 2.0
 
 
 def remaining(counts: Array, placed: Array, undrawn: int) -> Array:
@@ -17,6 +18,12 @@ def remaining(counts: Array, placed: Array, undrawn: int) -> Array:
 def softmax(logits: Array) -> Array:
     odds = np.exp(logits - logits.max(1, keepdims=True))
     return odds / odds.sum(1, keepdims=True)
+
+
+def nudge(chances: Array, weights: Array, aim: Array) -> Array:
+    """Lean towards counts that are only an aim. The push is bounded, so it never overrules a sure network."""
+    chances = chances * (aim / (weights @ chances)).clip(1 / NUDGE, NUDGE)
+    return chances / chances.sum(1, keepdims=True)
 
 
 def steer(chances: Array, weights: Array, least: Array, most: Array) -> Array:

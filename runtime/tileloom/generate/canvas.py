@@ -43,6 +43,7 @@ class Canvas:
         self.tally = Tally(rules)
         self.neighbours = Neighbours(rules.tileset, self.stride) if rules.neighbours else None
         self.walls: Walls | None = None  # set up by `opening`, once the first choices have narrowed
+        self.distance_rule = f"entrance distance {rules.entrance_distance}"
         self.near_entrances: list[int] = []  # kept entrances that only new walls can hold far enough apart
         self.refused_by: list[str] = []  # the rules behind the last refusal
         self.refused_at = 0
@@ -173,7 +174,7 @@ class Canvas:
             if any(self.has_entrance_near(cell, self.may_be_open) for cell in new) or any(
                 self.has_entrance_near(cell, self.is_open) for cell in self.near_entrances
             ):
-                return self._refuse(changes[0][0], [f"entrance distance {self.rules.entrance_distance}"])
+                return self._refuse(changes[0][0], [self.distance_rule])
         return True
 
     def _refuse(self, cell: int, names: list[str]) -> bool:

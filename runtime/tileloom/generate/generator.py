@@ -16,6 +16,7 @@ from tileloom.generate.network import Network, OnnxNetwork
 from tileloom.generate.profile import Profile
 from tileloom.generate.request import MIN_SIDE, check_number
 from tileloom.generate.result import Map
+from tileloom.generate.rules import offered_levels
 from tileloom.maps import MAX_SIDE, UNDRAWN, Array, Grid
 from tileloom.maps.tileset import TileSet
 
@@ -77,7 +78,7 @@ class Generator:
         return {
             "device": self.device,
             "tileset": self.tileset.to_dict(),
-            "conditions": {condition.name: list(condition.levels) for condition in profile.conditions},
+            "conditions": offered_levels(profile),
             "size": {"width": profile.width, "height": profile.height, "least": MIN_SIDE, "most": MAX_SIDE},
             "defaults": {
                 "connected": profile.connected,

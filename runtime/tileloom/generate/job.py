@@ -19,11 +19,12 @@ from tileloom.generate.rules import build_rules, stated_levels
 from tileloom.generate.unmasking import Asking, Unmasking
 from tileloom.generate.windows import window_shape
 from tileloom.maps import UNDRAWN, Array, Grid
+from tileloom.maps.conditions import THIRDS
 from tileloom.maps.symmetry import SYMMETRIES
 
 FRESH_STARTS = 3
 STRUCTURE_TRIES = 4
-AIMED_AT = ("rooms", "branches")  # no rule holds these, so guidance and a few more tries do
+AIMED_AT = {"rooms": THIRDS, "branches": THIRDS, "outer-wall": ("no",)}  # no rule holds these; guidance and tries do
 FOLLOWS_THE_REST = 0.4  # with this share of cells kept, they speak for the style and the counts
 
 
@@ -43,13 +44,14 @@ class Job:
         stated = {name: getattr(request, name) for name in ("steps", "temperature", "guidance")}
         self.sampling = replace(profile.sampling, **{name: v for name, v in stated.items() if v is not None})
         self.whole = window_shape(*self.kept.shape, profile) == self.kept.shape
-        self.aimed_at = () if request.raw else tuple(name for name in AIMED_AT if name in self.levels)
-
         labels = stated_labels(self.levels, profile)
+        self.aimed_at = tuple(
+            name for name in labels if self.levels[name] in AIMED_AT.get(name, ()) and not request.raw
+        )
+
         # Left open, symmetry comes as often as in the training maps, but only where it cannot get in a rule's way.
-        self.may_mirror = self.whole and not (rules.narrowed_by or request.counts or request.source is not None)
-        self.may_mirror &= not (request.entrance_distance or rules.neighbours)
-        if not self.may_mirror and not request.raw:
+        in_the_way = rules.narrowed_by or request.counts or request.entrance_distance or rules.neighbours
+        if (in_the_way or request.source is not None or not self.whole) and not request.raw:
             labels = stated_labels({"symmetry": "none"}, profile) | labels
 
         self.style: Array | None = None

@@ -36,8 +36,7 @@ def _check_counts(canvas: Canvas) -> None:
 
 
 def _check_entrances(canvas: Canvas) -> None:
-    rules = canvas.rules
-    name = f"entrance distance {rules.entrance_distance}"
+    rules, name = canvas.rules, canvas.distance_rule
     owed = [bound for tile, bound in rules.bounds.items() if canvas.entrances >> tile & 1 and bound.least > 1]
     if owed and rules.connected and rules.entrance_distance >= rules.kept.size:
         raise clash(name, owed[0].name, because="no walk is longer than the map has cells")

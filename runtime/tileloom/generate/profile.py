@@ -27,8 +27,7 @@ class Sampling:
     """The defaults of the unmasking loop."""
 
     steps: int = 16
-    temperature: float = 1.0
-    noise: float = 4.0  # on the order of reveals: 0 is strictly most confident first
+    temperature: float = 0.7
     guidance: float = 1.0
 
 
@@ -39,6 +38,7 @@ class Profile:
     height: int
     window: int = 20  # larger maps are drawn in windows with sides of this length
     fixed_size: bool = False  # the graph takes the default size only, which is then the window too
+    period: tuple[int, int] | None = None  # rows and columns, where maps are laid out on a grid of screens or rooms
     conditions: tuple[Condition, ...] = ()
     style_slots: int = 0
     style_codes: int = 0  # the size of each style slot's codebook; this value itself means "unspecified"
@@ -60,7 +60,7 @@ class Profile:
     @classmethod
     def from_manifest(cls, manifest: Manifest) -> "Profile":
         plain = ("width", "height", "window", "fixed_size", "style_slots", "style_codes", "connected")
-        records = manifest["records"]
+        records, period = manifest["records"], manifest.get("period")
         return cls(
             tileset=TileSet.from_dict(manifest["tileset"]),
             conditions=tuple(
@@ -68,6 +68,7 @@ class Profile:
             ),
             records=records and Records(**{name: np.array(rows, np.int64) for name, rows in records.items()}),
             counts={name: (least, most) for name, (least, most) in manifest["counts"].items()},
-            sampling=Sampling(**manifest["sampling"]),
+            sampling=Sampling(**{key: manifest["sampling"][key] for key in asdict(Sampling())}),
+            period=period and (period[0], period[1]),
             **{key: manifest[key] for key in plain},
         )

@@ -21,8 +21,11 @@ def complete(start: Canvas, unmasking: Unmasking) -> Asking[Grid]:
     for round_ in range(ROUNDS):
         if not len(canvas.undrawn()):
             break
-        owed = _owed(canvas)
-        canvas = _without(_blame(canvas, round_, unmasking.rng), canvas.grid, start)
+        if canvas.distance_rule in blamed and round_ % 2 == 0:
+            canvas, owed = _without_entrances(canvas, start, unmasking.rng)
+        else:
+            owed = _owed(canvas)
+            canvas = _without(_blame(canvas, round_, unmasking.rng), canvas.grid, start)
         blamed = yield from unmasking.run(canvas, STEPS + round_ // 4, owed)
     if len(stuck := canvas.undrawn()):
         raise RuleError(
@@ -51,13 +54,30 @@ def _blame(canvas: Canvas, round_: int, rng: np.random.Generator) -> Array:
         for tile in rules.bounds:
             if (holding := grid == tile).sum() <= SCATTERED:
                 masked |= holding & (rng.random(grid.shape) < 0.5)
-    return np.logical_or.reduce(images(masked, rules.symmetry))
+    return masked
+
+
+def _without_entrances(
+    canvas: Canvas, start: Canvas, rng: np.random.Generator
+) -> tuple[Canvas, dict[int, tuple[int, Array]]]:
+    """Mask the entrances and many open cells, but no wall, since a masked wall holds nothing apart.
+
+    The entrances are then owed, remote cells first: from there, the rest of the map is farthest.
+    """
+    grid, tileset = canvas.grid, canvas.rules.tileset
+    masked = tileset.walkable[grid] & (rng.random(grid.shape) < 0.6) | tileset.having("entrance")[grid]
+    remoteness = np.ones(len(canvas.tiles))
+    for cell, distance in canvas.walk(int(rng.choice(canvas.undrawn())), canvas.may_be_open):
+        remoteness[cell] += float(distance) ** 16
+    canvas = _without(masked, grid, start)
+    owed = {tile: count for tile, (count, _) in _owed(canvas).items() if canvas.entrances >> tile & 1}
+    return canvas, {tile: (count, remoteness) for tile, count in owed.items()}
 
 
 def _without(masked: Array, grid: Grid, start: Canvas) -> Canvas:
     """`start`, with the drawn cells of `grid` that are not masked."""
     canvas, tileset = start.copy(), start.rules.tileset
-    again = ~masked & (start.grid == UNDRAWN)
+    again = ~np.logical_or.reduce(images(masked | (grid == UNDRAWN), start.rules.symmetry)) & (start.grid == UNDRAWN)
     cells, tiles = start.cells[again], grid[again]
     # Open cells tell the walls what to leave joined, and the walls then hold the entrances apart.
     order = np.argsort(tileset.having("wall")[tiles] + 2 * tileset.having("entrance")[tiles], kind="stable")

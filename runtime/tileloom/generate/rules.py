@@ -55,6 +55,13 @@ def clash(*names: str, because: str) -> RuleError:
     return RuleError(f"{subject}: {because}")
 
 
+def offered_levels(profile: Profile) -> dict[str, list[str]]:
+    """The levels of each condition that a request can meet. Symmetry is a rule, so it needs no label."""
+    forms = [form for form in SYMMETRIES if flips_needed(form) <= set(profile.tileset.flips)]
+    learned = {c.name: list(c.levels) for c in profile.conditions if c.name != "symmetry"}
+    return ({"symmetry": forms} if len(forms) > 1 else {}) | learned
+
+
 def stated_levels(request: Request, profile: Profile) -> dict[str, str]:
     """The request's conditions. Symmetry and the outer wall are rules even for a model that has no label for them."""
     levels = dict(request.conditions)

@@ -2,16 +2,16 @@
 
 from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import TypeVar
 
 import numpy as np
 
-from tileloom.generate.budget import UNSPECIFIED, remaining, softmax, steer
+from tileloom.generate.budget import UNSPECIFIED, nudge, remaining, softmax, steer
 from tileloom.generate.canvas import Canvas
 from tileloom.generate.intent import Intent
-from tileloom.generate.order import dither, reveal_order
+from tileloom.generate.order import dither, reveal_count
 from tileloom.generate.profile import Profile, Sampling
+from tileloom.generate.rules import unpack
 from tileloom.generate.windows import cut_windows, window_shape
 from tileloom.maps import UNDRAWN, Array, Grid
 
@@ -44,21 +44,20 @@ class Unmasking:
         spacing = dither(len(canvas.tiles) // canvas.stride, canvas.stride, 1, self.rng).ravel()
         stuck: dict[int, list[str]] = {}
         cells = canvas.undrawn()
-        for steps_left in range(min(steps, (len(cells) + 1) // 2), 0, -1):
+        cells = cells[np.argsort(spacing[cells], kind="stable")]
+        steps = min(steps, (len(cells) + 1) // 2)
+        for step in range(steps):
             chances = yield from self._chances(canvas, cells)
             # Ranking tiles by chance over an exponential variate samples one, and after a refusal, one of the rest.
             scores = chances / self.rng.standard_exponential(chances.shape)
             for tile, (count, worth_trying) in (owed or {}).items():
                 _place_at_best(canvas, cells, scores[:, tile] * worth_trying[cells], tile, count)
             owed = None
-            order = reveal_order(
-                cells, chances, scores, spacing, steps_left, steps, canvas.stride, self.sampling, self.rng
-            )
-            stuck |= _reveal(canvas, cells[order], scores[order])
+            count = reveal_count(len(cells), step, steps)
+            stuck |= _reveal(canvas, cells[:count], scores[:count])
             if self.on_step:
                 self.on_step(canvas.grid)
-            cells = canvas.undrawn()
-            cells = cells[~np.isin(cells, list(stuck))] if stuck else cells
+            cells = cells[count:][canvas.tiles[cells[count:]] == UNDRAWN]
             if not len(cells):
                 break
         return list(dict.fromkeys(name for names in stuck.values() for name in names))
@@ -71,15 +70,12 @@ class Unmasking:
         placed, undrawn = census[:tiles], census[tiles]
         least, most = self.least - placed, self.most - placed
         aim = None if self.intent.counts is None else remaining(self.intent.counts, placed, undrawn)
-        if self.shape != grid.shape:  # a window's share of the budget is unknown, so the map is steered as a whole
-            budget = np.full(tiles, UNSPECIFIED)
-            least, most = (least, most) if aim is None else (aim.clip(least, most),) * 2
-        else:
-            budget = np.where(least == most, most, UNSPECIFIED) if aim is None else aim
+        whole = self.shape == grid.shape  # a window's share of the budget is unknown, so its map is nudged instead
+        budget = aim if whole and aim is not None else np.where(whole & (least == most), most, UNSPECIFIED)
 
         y, x = np.divmod(cells, canvas.stride)
         windows = cut_windows(tokens, y - 1, x - 1, self.shape, self.rng)
-        feeds = {"tokens": windows.tokens, "edges": windows.edges}
+        feeds = {"tokens": windows.tokens, "edges": windows.edges, "origin": windows.origin}
         feeds["budget"] = budget.astype(np.float32)[None].repeat(len(windows.tokens), 0)
         if self.guided:
             feeds = {name: np.concatenate([rows, rows]) for name, rows in feeds.items()}
@@ -92,8 +88,9 @@ class Unmasking:
 
         logits /= self.sampling.temperature
         if canvas.rules.narrowed_by or canvas.neighbours:
-            logits += np.array([_penalties(canvas.choices[cell], tiles) for cell in cells.tolist()])
-        return steer(softmax(logits) + 1e-12, canvas.weight[cells], least, most)
+            logits[~np.array([unpack(canvas.choices[cell], tiles) for cell in cells.tolist()])] = -np.inf
+        chances, weights = softmax(logits) + 1e-12, canvas.weight[cells]
+        return steer(chances if whole or aim is None else nudge(chances, weights, aim), weights, least, most)
 
     def _fixed_feeds(self, whole: bool) -> Feeds:
         """The labels and the style; under guidance, then a second row without the guided conditions."""
@@ -129,8 +126,3 @@ def _place_at_best(canvas: Canvas, cells: Array, scores: Array, tile: int, count
     for row in np.argsort(-scores)[: np.count_nonzero(scores)]:
         if count > 0 and canvas.tiles[cells[row]] == UNDRAWN and canvas.place(int(cells[row]), tile):
             count -= canvas.weight[cells[row]]
-
-
-@lru_cache(maxsize=4096)
-def _penalties(choices: int, tiles: int) -> Array:
-    return np.array([0.0 if choices >> tile & 1 else -np.inf for tile in range(tiles)])

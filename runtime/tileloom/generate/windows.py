@@ -15,6 +15,7 @@ STRETCH = 1.5  # a side up to this many windows long is shown whole
 class Windows:
     tokens: Array  # [windows, height, width]
     edges: Array  # [windows, 4]: 1 where the top, bottom, left or right side is the map's own
+    origin: Array  # [windows, 2]: the row and column of its first cell
     where: tuple[Array | int, Array, Array]  # the window, row and column of each cell that was asked for
 
 
@@ -28,14 +29,14 @@ def window_shape(height: int, width: int, profile: Profile) -> tuple[int, int]:
 def cut_windows(tokens: Array, y: Array, x: Array, shape: tuple[int, int], rng: np.random.Generator) -> Windows:
     """Windows that hold each cell (y, x) well inside one of them. They lie anew at every step, so no seam forms."""
     if shape == tokens.shape:
-        return Windows(tokens[None], np.ones((1, 4), np.float32), (0, y, x))
+        return Windows(tokens[None], np.ones((1, 4), np.float32), np.zeros((1, 2), np.int64), (0, y, x))
     height, width = tokens.shape
     top, left = _starts(y, height, shape[0], rng), _starts(x, width, shape[1], rng)
     corners, window = np.unique(top * width + left, return_inverse=True)
     tops, lefts = np.divmod(corners, width)
     edges = np.stack([tops == 0, tops == height - shape[0], lefts == 0, lefts == width - shape[1]], axis=1)
     views = np.lib.stride_tricks.sliding_window_view(tokens, shape)[tops, lefts]
-    return Windows(views, edges.astype(np.float32), (window, y - top, x - left))
+    return Windows(views, edges.astype(np.float32), np.stack([tops, lefts], axis=1), (window, y - top, x - left))
 
 
 def _starts(at: Array, length: int, size: int, rng: np.random.Generator) -> Array:
