@@ -27,7 +27,9 @@ def main(requests: int = 1000, seed: int = 0) -> None:
         passes.append(result.passes)
         broken += bool(broken_rules(result.tiles, request))
     print(f"{len(passes)} of {requests} returned a map; {broken} of those broke a rule")
-    print(f"passes: median {np.median(passes):.0f}, 99th percentile {np.percentile(passes, 99):.0f}, most {max(passes)}")
+    print(
+        f"passes: median {np.median(passes):.0f}, 99th percentile {np.percentile(passes, 99):.0f}, most {max(passes)}"
+    )
 
 
 if __name__ == "__main__":

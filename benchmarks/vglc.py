@@ -1,6 +1,6 @@
 """Train on a game from the Video Game Level Corpus with some levels held out, and compare new maps with those.
 
-    python benchmarks/vglc.py FOLDER_OF_LEVELS runs/GAME [--minutes 10]
+    python benchmarks/vglc.py FOLDER_OF_LEVELS runs/GAME [TRAINING OPTIONS]
 
 The measure is the Jensen-Shannon divergence, in bits, between the shares of 2x2 tile patterns.
 """
@@ -8,7 +8,6 @@ The measure is the Jensen-Shannon divergence, in bits, between the shares of 2x2
 import argparse
 import subprocess
 import sys
-from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -16,31 +15,17 @@ import numpy as np
 from tileloom import Generator
 from tileloom.datasets.loading import load_dataset
 from tileloom.maps.pictures import sheet
+from tileloom_models.evaluation.patterns import divergence
 
 HELD_OUT_EVERY = 5
-
-
-def patterns(grids):
-    counts = Counter()
-    for grid in grids:
-        counts.update(map(tuple, np.lib.stride_tricks.sliding_window_view(grid, (2, 2)).reshape(-1, 4).tolist()))
-    return counts
-
-
-def divergence(these, those):
-    a, b = patterns(these), patterns(those)
-    counts = np.array([(a[pattern], b[pattern]) for pattern in a | b]).T
-    shares = counts / counts.sum(1, keepdims=True)
-    return (shares * np.log2(np.where(shares > 0, shares / shares.mean(0), 1))).sum() / 2
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("levels", type=Path)
     parser.add_argument("run", type=Path)
-    parser.add_argument("--minutes", default="10")
     parser.add_argument("-n", type=int, default=30, help="how many maps to draw")
-    options = parser.parse_args()
+    options, training_options = parser.parse_known_args()
 
     files = sorted(path for path in options.levels.glob("*.txt") if path.name != "README.txt")
     legend = next(path for pattern in ("*.json", "README.txt") for path in options.levels.glob(pattern))
@@ -48,7 +33,7 @@ def main():
     training_files = [path for path in files if path not in held_files]
     model = options.run / "model.onnx"
     if not model.exists():
-        settings = ["--tiles", legend, "-o", options.run, "--minutes", options.minutes, "--export", model]
+        settings = ["--tiles", legend, "-o", options.run, "--export", model, *training_options]
         subprocess.run([sys.executable, "-m", "tileloom", "train", *training_files, *settings], check=True)
 
     generator = Generator.load(model, device="cpu")
@@ -58,7 +43,7 @@ def main():
     shuffled = [rng.permutation(grid.ravel()).reshape(grid.shape) for grid in training]
     print(f"{len(training)} training levels, {len(held)} held out, {len(drawn)} drawn")
     for name, grids in ("drawn", drawn), ("shuffled tiles", shuffled), ("training levels", training):
-        print(f"{name:16} {divergence(grids, held):.3f}")
+        print(f"{name:16} {divergence(grids, held, 2):.3f}")
     sheet(drawn[:6], generator.tileset, 3).save(options.run / "drawn.png")
     sheet(held[:3], generator.tileset, 3).save(options.run / "held-out.png")
 

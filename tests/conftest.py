@@ -7,6 +7,7 @@ import pytest
 from hypothesis import settings
 
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # test processes run side by side
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
@@ -36,3 +37,14 @@ def cli(tmp_path):
         return subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", timeout=600, **options)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def own_model(tmp_path_factory):
+    """A user's own module, exported through the public function."""
+    from own_module import PROFILE, OwnModule
+    from tileloom_exporter import export_generator
+
+    path = tmp_path_factory.mktemp("own") / "own.onnx"
+    export_generator(OwnModule(), PROFILE, path)
+    return path

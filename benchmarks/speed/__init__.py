@@ -1,0 +1,1 @@
+"""Every speed figure in docs/speed.md, from one run: python -m benchmarks.speed"""

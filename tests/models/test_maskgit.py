@@ -1,0 +1,86 @@
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+
+from tileloom.maps.symmetry import turn, turns
+from tileloom_exporter.generator import random_inputs
+from tileloom_models.blocks import Block
+from tileloom_models.checkpoints import load_checkpoint
+from tileloom_models.maskgit.config import PRESETS
+from tileloom_models.maskgit.eager import restore
+from tileloom_models.maskgit.examples import Examples
+from tileloom_models.maskgit.network import MaskGIT
+from tileloom_models.maskgit.priors import fit_profile
+from tileloom_models.quantiser import Quantiser
+
+TOWER = Path(__file__).parents[2] / "models" / "pretrained" / "tower" / "checkpoint.safetensors"
+
+
+@pytest.mark.parametrize(("modulation", "vectors", "is_identity"), [("adaln", 4, False), ("adaln-zero", 6, True)])
+def test_a_block_regresses_its_vectors_and_only_adaln_zero_starts_as_the_identity(modulation, vectors, is_identity):
+    block, x = Block(16, 2, 32, modulation), torch.randn(2, 7, 16)
+    assert block.attention_norm.regress.out_features + block.feed_forward_norm.regress.out_features == vectors * 16
+    assert torch.equal(block(x, torch.randn(2, 1, 16)), x) == is_identity
+
+
+def test_the_reference_preset_is_six_plain_adaln_layers(tower):
+    network = MaskGIT(PRESETS["reference"], tower.profile)
+    shapes = [(b.attention.heads, b.feed_forward[1].weight.shape, b.attention_norm.vectors) for b in network.blocks]
+    assert shapes == [(4, (1024, 256), 2)] * 6
+
+
+@torch.no_grad()
+def test_every_input_of_the_trained_network_moves_its_logits():
+    network, profile = restore(load_checkpoint(TOWER))
+    random = torch.Generator().manual_seed(0)
+    first, second = (random_inputs(profile, 8, 13, 13, random) for _ in range(2))
+    for name in first:
+        assert (network(first | {name: second[name]}) - network(first)).abs().max() > 0.1, name
+
+
+def test_dead_codes_are_revived_until_all_are_used():
+    torch.manual_seed(0)
+    quantiser = Quantiser(slots=2, codes=8, width=4)
+    for _ in range(200):
+        vectors = (torch.randn(64, 2, 4) + 30).requires_grad_()  # far from every first code
+        quantised, codes, _ = quantiser(vectors)
+    assert [len(slot.unique()) for slot in codes.T] == [8, 8]
+    quantised.sum().backward()
+    assert (vectors.grad == 1).all()
+
+
+@pytest.mark.parametrize("flips", [(), ("left-right",), ("left-right", "top-bottom", "diagonal")])
+def test_examples_are_true_crops_of_allowed_turns_with_true_edges_and_budgets(tower, flips):
+    rng = np.random.default_rng(0)
+    grids = [rng.integers(6, size=shape) for shape in [(7, 9), (9, 9), (11, 8)]]
+    examples = Examples(grids, fit_profile(grids, replace(tower.tileset, flips=flips), PRESETS["default"], window=9))
+    views = [turn(grid, how) for grid in grids for how in turns(flips)]
+    for _ in range(12):
+        batch = examples.batch(6, rng)
+        for target, tokens, edges, budget in zip(
+            *(batch[k] for k in ("targets", "tokens", "edges", "budget")), strict=True
+        ):
+            height, width = target.shape
+            places = [
+                [y == 0, y + height == len(view), x == 0, x + width == view.shape[1]]
+                for view in views
+                for y, x in np.ndindex(view.shape)
+                if np.array_equal(view[y : y + height, x : x + width], target)
+            ]
+            masked = tokens == 6
+            assert places == [edges.astype(bool).tolist()]
+            assert masked.any() and (tokens == target)[~masked].all()
+            assert (budget == np.bincount(target[masked], minlength=6))[budget >= 0].all()
+
+
+def test_default_rules_are_what_the_maps_have_in_common(tower):
+    maps = tower.generate(12, seed=0, steps=4, counts={"entrance": 1, "door": (0, 1)}, ban=["monster"])
+    grids = [result.tiles for result in maps]
+    profile = fit_profile(grids, tower.tileset, PRESETS["default"])
+    assert profile.connected and profile.counts["entrance"] == (1, 1) and profile.counts["wall"] == (1, None)
+    assert "monster" not in profile.counts and "monster" not in [condition.name for condition in profile.conditions]
+    noise = list(np.random.default_rng(0).integers(2, size=(4, 13, 13)))
+    assert not fit_profile(grids + noise, tower.tileset, PRESETS["default"]).connected
