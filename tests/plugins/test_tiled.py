@@ -2,10 +2,12 @@
 
 import subprocess
 
+import numpy as np
 import pytest
 
 from plugins.editors import PATIENCE, launcher, scratch_environment, start_tiled, wait_for
 from tileloom.files import write_text
+from tileloom.formats import read_source
 from tileloom_plugins import tiled
 from tileloom_plugins.install import install
 
@@ -58,6 +60,27 @@ def test_the_property_outranks_the_class_and_case_does_not_matter(editor):
     editor.draw("fill")
     tiles = [tile for tile, _ in editor.cells().values()]
     assert (tiles.count(2), tiles.count(5)) == (2, 7)
+
+
+def test_cells_under_scenery_are_kept_as_the_command_line_keeps_them(editor, tower):
+    objects = """<objectgroup name="Things">
+        <object id="1" x="20" y="20" width="30" height="10"/> <object id="2" x="150" y="40"><point/></object>
+        <object id="3" gid="1" x="32" y="128" width="16" height="32" rotation="90"/>
+        <object id="4" x="160" y="160"><polyline points="0,0 -30,0 0,20"/></object></objectgroup></map>"""
+    editor.start_on_a_new_map(editor.example.read_text().replace("</map>", objects))
+    locked = read_source(editor.evaluate("map.fileName"), tower.tileset)[1]
+    covered = {(x, y) for y, x in np.argwhere(locked).tolist()} | {(6, 6)}
+    editor.paint("Other", [[6, 6, 3, 0]])
+    editor.paint("Floor", [[x, y, 4, 0] for x, y in editor.cells()])
+    editor.set_count(0, "monster", str(len(covered)))
+    editor.evaluate("panel.connected.checked = false")
+    assert f"It kept {len(covered)} under scenery" in editor.draw("fill")
+    assert {cell for cell, (tile, _) in editor.cells().items() if tile == 4} == covered
+    editor.select([6, 6, 1, 1])
+    editor.set_count(0, "monster", str(len(covered) - 1))
+    assert "turn off Keep cells under scenery" in editor.refusal()
+    editor.evaluate("panel.scenery.checked = false")
+    assert "changed 1 cell" in editor.draw()
 
 
 def test_messages_are_plain_text(editor):

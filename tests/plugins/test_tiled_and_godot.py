@@ -10,6 +10,7 @@ import pytest
 from plugins.editors import PATIENCE, START, has_ended, wait_for
 from plugins.own_models import tower_with_tile, trained_on_tmx
 from tileloom import Generator
+from tileloom.levels.generator import LevelGenerator
 
 FLOOR, WALL, DOOR, RESOURCE, MONSTER, ENTRANCE = range(6)
 EMPTY = -1
@@ -59,7 +60,7 @@ def editor(running):
 
 
 def test_a_redraw_changes_only_the_selection_and_one_undo_restores_the_map(editor, tower):
-    editor.paint("Other", [[x, x, DOOR, x % 8] for x in range(13)])
+    editor.paint("Other", [[x, 1, DOOR, x % 8] for x in range(13)])
     before, other = editor.cells(), editor.cells("Other")
     editor.select(SELECTION)
     editor.set_count(0, "resource", "3")
@@ -229,6 +230,25 @@ def test_a_model_may_tell_flipped_tiles_apart_and_name_them_anything(editor, tmp
     editor.set_count(0, name, "3")
     editor.draw()
     assert list(editor.cells().values()).count((WALL, 0b101)) == 3
+
+
+def test_a_palette_beside_the_model_picks_among_the_tiles_of_one_name(editor, tmp_path):
+    model = tower_with_tile(tmp_path, MONSTER, editor_ids=[-1])
+    ids = {"floor": [FLOOR], "wall": [WALL], "door": [DOOR], "resource": [RESOURCE, MONSTER], "entrance": [ENTRANCE]}
+    tables = (
+        f'[[tiles]]\nname = "{name}"\neditor_ids = {own}\nweights = {[1] * len(own)}\n' for name, own in ids.items()
+    )
+    model.with_suffix(".palette.toml").write_text("".join(tables))
+    editor.name_tile(MONSTER, "resource")
+    editor.use_model(str(model))
+    assert not editor.outcome()["failed"]
+    editor.set_seed("1")
+    editor.set_count(0, "resource", "20")
+    editor.draw("fill")
+    expected = LevelGenerator.load(model, "cpu").generate(seed=1, source=np.full((13, 13), -1), counts={"resource": 20})
+    after = editor.cells()
+    assert [[after.get((x, y), [EMPTY])[0] for x in range(13)] for y in range(13)] == expected[0].editor_ids.tolist()
+    assert tally(after, RESOURCE) > 2 and tally(after, MONSTER) > 2
 
 
 def test_even_a_hanging_server_ends_when_the_editor_quits(editor):

@@ -73,7 +73,7 @@ def command(
 
 def _noted(maps: Iterable["Map"], show_seed: bool) -> Iterable["Map"]:
     """The maps, with each different note printed once, and the seed that would repeat them."""
-    said = set()
+    said: set[str] = set()
     for index, result in enumerate(maps):
         if show_seed and index == 0 and sys.stderr.isatty():
             click.secho(f"seed {result.seed}", dim=True, err=True)

@@ -68,7 +68,7 @@ def _for_tower(tileset: TileSet, uses: Uses, floor: Floor) -> TileSet:
     """With the stairs, doors and keys that the project's tile table names."""
     matcher, table = Matcher(tileset), floor.table
     marks = [mark for mark in map(floor.mark, floor.values()) if not mark.scripted]
-    known = {mark.number: (tile, mark) for mark in marks if (tile := matcher.tile(mark)) is not None}
+    known = {mark.number: (found, mark) for mark in marks if (found := matcher.tile(mark)) is not None}
     for tile, counts in zip(tileset.tiles, uses, strict=True):
         if tile.role in ("gate", "item") and max(counts.values(), default=0) > 1:
             for mark in [mark for mark, cells in counts.items() if cells == 1 and mark.number not in table.keys]:

@@ -44,12 +44,14 @@ def read_palette(path: PathLike, tileset: TileSet) -> TileSet:
 
     def laid_over(data: Table) -> Table:
         merged = tileset.to_dict()
-        for given in data.pop("tiles", ()):
-            if (name := given.get("name")) not in tileset.names:
-                raise unknown("tile", name, tileset.names)
+        if not data:
+            raise RequestError("it is empty")
+        for number, given in enumerate(data.pop("tiles", ()), 1):
+            if "name" not in given:
+                raise RequestError(f"tile {number} has no name")
             if ids := given.get("editor_ids"):
                 given = {"weights": [1] + [0] * (len(ids) - 1)} | given
-            merged["tiles"][tileset.id(name)].update(given)
+            merged["tiles"][tileset.id(given["name"])].update(given)
         return merged | data
 
     return _read(path, laid_over)

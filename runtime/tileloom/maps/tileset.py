@@ -151,6 +151,8 @@ class TileSet:
         return any(tile.weights for tile in self.tiles) or any(isinstance(piece, int) for piece in pieces)
 
     def tile_of(self, piece: Piece) -> int:
+        if isinstance(piece, str) and piece.isdecimal() and piece not in self.names:
+            raise RequestError(f"no tile is named {piece!r}; write an editor id without quotes")
         if type(piece) is not int:
             return self.id(str(piece))
         for index, tile in enumerate(self.tiles):

@@ -38,12 +38,13 @@ func _init(layer: TileMapLayer, region: Rect2i, description: Dictionary, counts:
 
 
 ## Returns how many cells changed. One that comes back the same keeps its own tile and its flips.
-func write(drawn: Array, undo_redo: EditorUndoRedoManager) -> int:
+## `editor_ids` are the palette's picks, or empty if the model has none.
+func write(drawn: Array, editor_ids: Array, undo_redo: EditorUndoRedoManager) -> int:
 	if not is_instance_valid(_layer) or not _layer.is_inside_tree():
 		problem = "The layer was closed while Tileloom was drawing."
 	elif _layer.tile_map_data != _data:
 		problem = "The layer changed while Tileloom was drawing, so it was left as it is. Draw again."
-	var changes := {} if problem else _changes(drawn)
+	var changes := {} if problem else _changes(drawn, editor_ids)
 	if problem or not changes:
 		return 0
 	for cell: Vector2i in changes:
@@ -82,15 +83,26 @@ func _read(tileset: Dictionary) -> void:
 		source.append(row)
 
 
-func _changes(drawn: Array) -> Dictionary:
+func _changes(drawn: Array, editor_ids: Array) -> Dictionary:
 	var changes := {}  # cell -> tile
 	for y in range(_region.position.y, _region.end.y):
 		for x in range(_region.position.x, _region.end.x):
 			var id := int(drawn[y - _frame.position.y][x - _frame.position.x])
-			var before := _mapping.id_of(_tiles.get(Vector2i(x, y), TileMapping.EMPTY))
-			if id != before and _check_brush(id):
+			var before: Vector4i = _tiles.get(Vector2i(x, y), TileMapping.EMPTY)
+			var is_same_id := id == _mapping.id_of(before)
+			if editor_ids:
+				var pick := Vector2i(id, int(editor_ids[y - _frame.position.y][x - _frame.position.x]))
+				if not (is_same_id and pick.y == _mapping.number_of(before)) and _check_variant(pick):
+					changes[Vector2i(x, y)] = _mapping.variants[pick]
+			elif not is_same_id and _check_brush(id):
 				changes[Vector2i(x, y)] = _mapping.brushes[id]
 	return changes
+
+
+func _check_variant(pick: Vector2i) -> bool:
+	if not _mapping.variants.has(pick):
+		problem = 'The palette has tile %d for "%s", and this TileSet does not.' % [pick.y, _mapping.names[pick.x]]
+	return _mapping.variants.has(pick)
 
 
 func _check_brush(id: int) -> bool:

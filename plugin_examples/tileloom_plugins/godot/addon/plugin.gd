@@ -96,7 +96,7 @@ func _draw_layer(fill: bool) -> void:
 	if reply.has("error"):
 		return dock.fail(reply.error.message)
 	var map: Dictionary = reply.result.maps[0]
-	var changed := canvas.write(map.tiles, get_undo_redo())
+	var changed := canvas.write(map.tiles, map.get("editor_ids", []), get_undo_redo())
 	if canvas.problem:
 		return dock.fail(canvas.problem)
 	var summary := "Seed %d changed %d %s." % [map.seed, changed, "cell" if changed == 1 else "cells"]

@@ -12,6 +12,7 @@ const TRANSPOSE := TileSetAtlasSource.TRANSFORM_TRANSPOSE
 
 var names: Array[String] = []
 var brushes := {}  ## the model's id -> the tile to write
+var variants := {}  ## Vector2i(the model's id, an editor id that a palette picks) -> the tile to write
 var background := -1  ## The model's id for empty cells that have none: its first wall, as nothing can walk there.
 
 var _ids := {}  # tile -> the model's id
@@ -83,6 +84,15 @@ func _match_editor_ids(id: int, tile: Dictionary, main_tileset: String, atlases:
 func _match(tile: Vector4i, id: int) -> void:
 	if id >= 0 and _ids.get_or_add(tile, id) == id:
 		brushes.get_or_add(id, tile)
+		variants.get_or_add(Vector2i(id, number_of(tile)), tile)
+
+
+## Its editor id: a picture's tiles are numbered row by row.
+func number_of(tile: Vector4i) -> int:
+	if tile == EMPTY:
+		return EMPTY_ID
+	var atlas: TileSetAtlasSource = _tile_set.get_source(tile.x)
+	return tile.z * maxi(1, atlas.get_atlas_grid_size().x) + tile.y
 
 
 func _is_atlas(source: int) -> bool:

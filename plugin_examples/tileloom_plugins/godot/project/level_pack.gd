@@ -18,19 +18,26 @@ func size() -> int:
 func paint(index: int, layer: TileMapLayer) -> void:
 	var tiles := _named_tiles(layer.tile_set)
 	var rows: Array = _maps[index]
+	var names := _legend.values()
+	var has_palette := names.any(func(named: String) -> bool: return names.count(named) > 1)
 	layer.clear()
 	for y in rows.size():
 		for x: int in rows[y].size():
-			var tile_name: String = _legend[str(int(rows[y][x]))]
-			if tiles.has(tile_name):  # a name that no tile has leaves its cells empty
-				layer.set_cell(Vector2i(x, y), tiles[tile_name].source, tiles[tile_name].at)
+			var number := int(rows[y][x])
+			var tile_name: String = _legend[str(number)]
+			var tile: Variant = tiles.get([tile_name, number] if has_palette else tile_name, tiles.get(tile_name))
+			if tile:  # a name that no tile has leaves its cells empty
+				layer.set_cell(Vector2i(x, y), tile.source, tile.at)
 
 
+## The first tile with each name, and with each name and number. Tiles are numbered row by row.
 static func _named_tiles(tile_set: TileSet) -> Dictionary:
 	var tiles := {}
 	for source: int in range(tile_set.get_source_count()).map(tile_set.get_source_id):
 		var atlas := tile_set.get_source(source) as TileSetAtlasSource
 		for index in atlas.get_tiles_count() if atlas else 0:
 			var at := atlas.get_tile_id(index)
-			tiles.get_or_add(atlas.get_tile_data(at, 0).get_custom_data("tileloom"), {"source": source, "at": at})
+			var named: String = atlas.get_tile_data(at, 0).get_custom_data("tileloom")
+			for key: Variant in [named, [named, at.y * atlas.get_atlas_grid_size().x + at.x]]:
+				tiles.get_or_add(key, {"source": source, "at": at})
 	return tiles

@@ -38,7 +38,7 @@ class Table:
     @cached_property
     def keys(self) -> dict[int, int]:
         """The key of each door that takes just one."""
-        keys = {}
+        keys: dict[int, int] = {}
         for number, tile in self.tiles.items():
             usual = {re.sub(r"Door\d*$", "Key", self.name(number)): 1}
             needed = (tile.get("doorInfo") or {}).get("keys", usual)

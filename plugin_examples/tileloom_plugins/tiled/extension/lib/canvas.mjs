@@ -1,4 +1,5 @@
 // The part of a tile layer that the model sees, read as the protocol's rows of ids and written back as one undo step.
+import { sceneryOver } from "./scenery.mjs";
 import { TileMapping } from "./tiles.mjs";
 
 const UNDRAWN = -1;
@@ -26,7 +27,7 @@ function wholeLayer(layer, size) {
 
 export class Canvas {
     // Takes the current layer's selection, or with `fill` all of it.
-    constructor(description, fill) {
+    constructor(description, fill, keepScenery) {
         this.description = description;
         this.layer = currentLayer();
         this.map = this.layer.map;
@@ -44,6 +45,22 @@ export class Canvas {
             throw new Error(`The layer's tiles and the selection span ${width}x${height} cells; ` +
                             `each side must be from ${least} to ${most}.`);
         Object.assign(this, this.read());
+        this.kept = keepScenery ? this.leaveOutScenery() : 0;
+    }
+
+    // Returns how many cells it took out of the region. A cell that is still to be drawn stays in.
+    leaveOutScenery() {
+        const count = () => Array.from(this.region.rects).reduce((sum, rect) => sum + rect.width * rect.height, 0);
+        const selected = count(), covered = this.map.selectedArea.get();
+        covered.subtract(covered.boundingRect);
+        sceneryOver(this.layer).forEach(rect => covered.add(rect));
+        if (this.mapping.empty === undefined)
+            covered.intersect(this.layer.region());
+        this.region.subtract(covered);
+        if (!count())
+            throw new Error("Objects or higher layers cover all of these cells, so they are kept; " +
+                            "turn off Keep cells under scenery to redraw them.");
+        return selected - count();
     }
 
     // `before` has the model's ids for the cells as they are.
@@ -71,7 +88,8 @@ export class Canvas {
     }
 
     // Returns how many cells changed. One that comes back the same keeps its own tile and its flips.
-    write(drawn) {
+    // `editorIds` are the palette's picks, if the model has one.
+    write(drawn, editorIds) {
         if (!Array.from(tiled.openAssets).includes(this.map) || this.layer.map !== this.map)
             throw new Error("The layer was closed while Tileloom was drawing.");
         const { mapping, before } = this.read();
@@ -80,8 +98,11 @@ export class Canvas {
 
         const changes = [];
         this.rows((x, y, column, row) => {
-            if (this.region.contains(x, y) && drawn[row][column] !== before[row][column])
-                changes.push([x, y, mapping.brush(drawn[row][column])]);
+            if (!this.region.contains(x, y))
+                return;
+            const id = drawn[row][column], brush = editorIds && mapping.variant(id, editorIds[row][column]);
+            if (id !== before[row][column] || brush && brush.tile !== this.layer.tileAt(x, y))
+                changes.push([x, y, brush || mapping.brush(id)]);
         });
         if (changes.length)
             this.map.macro("Draw with Tileloom", () => this.paint(changes));

@@ -23,6 +23,7 @@ export class Choices {
         const shown = Math.min(things.length + 1, MAX_COUNT_ROWS);
         this.counts = rows.slice(0, shown).map(({ name }) => ({ name, text: "" }));
         this.seed = "";
+        this.keepScenery = true;
         this.connected = description.defaults.connected;
     }
 

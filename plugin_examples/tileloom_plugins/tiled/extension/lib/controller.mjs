@@ -34,15 +34,16 @@ export class Controller {
     draw(fill, newSeed = false) {
         this.begin(() => {
             const params = this.choices.toParams(newSeed);
-            const canvas = new Canvas(this.description, fill);
+            const canvas = new Canvas(this.description, fill, this.choices.keepScenery);
             this.choices.names.forEach((name, id) => params.counts[name] === 0 || canvas.mapping.brush(id));
             Object.assign(params, { model: this.model.name, source: canvas.source() });
             this.say("Drawing...");
             this.server.call("generate", params, ({ maps: [map] }) => {
-                const changed = canvas.write(map.tiles);
+                const changed = canvas.write(map.tiles, map.editor_ids);
                 const summary = `Seed ${map.seed} changed ${changed} ${changed === 1 ? "cell" : "cells"}.`;
+                const kept = canvas.kept ? [`It kept ${canvas.kept} under scenery.`] : [];
                 this.filledLayer = fill ? canvas.layer : null;
-                this.finish([summary].concat(map.notes).join("\n"));
+                this.finish([summary].concat(kept, map.notes).join("\n"));
                 tiled.log(`Tileloom: ${this.message}`);
             });
         });

@@ -97,6 +97,10 @@ export class Panel {
         this.dialog.addNewRow();
         this.connected = this.dialog.addCheckBox("Every walkable cell can be reached", choices.connected);
         this.connected.stateChanged.connect(() => { choices.connected = this.connected.checked; });
+        this.dialog.addNewRow();
+        this.scenery = this.dialog.addCheckBox("Keep cells under scenery", choices.keepScenery);
+        this.scenery.toolTip = "Under objects, and under the tiles of higher layers.";
+        this.scenery.stateChanged.connect(() => { choices.keepScenery = this.scenery.checked; });
     }
 
     addHeading(text, wholeRow = false) {

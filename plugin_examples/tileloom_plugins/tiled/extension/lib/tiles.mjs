@@ -21,6 +21,7 @@ export class TileMapping {
         }));
         this.unflipped = new Map();
         this.brushes = new Map();
+        this.variants = new Map();
         const flips = new Set([0].concat(this.tiles.map(flagsOf)));
         new Set(tilesets).forEach(source => this.addBrushes(source, flips));
         this.matchEmpty(layer.resolvedProperty(PROPERTY));
@@ -46,6 +47,15 @@ export class TileMapping {
             throw new Error(`No tile in this map's tilesets stands for "${this.names[id]}". ` +
                             `Give one that class or ${PROPERTY} property, or set its count to 0.`);
         return this.brushes.get(id);
+    }
+
+    // The same for one of the editor ids that a palette picks.
+    variant(id, number) {
+        if (number === EMPTY_ID)
+            return { tile: null, flags: 0 };
+        if (!this.variants.has(`${id} ${number}`))
+            throw new Error(`The palette has tile ${number} for "${this.names[id]}", and this map's tilesets do not.`);
+        return this.variants.get(`${id} ${number}`);
     }
 
     match(tile, flags) {
@@ -74,9 +84,11 @@ export class TileMapping {
                 const id = this.match(tile, flags);
                 if (id === undefined || flags && flags !== flagsOf(this.tiles[id]))
                     continue;
-                const best = this.byId(tile, flags) === id && this.tiles[id].editor_ids[0] === tile.id;
-                if (best || !this.brushes.has(id))
+                const listed = this.byId(tile, flags) === id;
+                if (listed && this.tiles[id].editor_ids[0] === tile.id || !this.brushes.has(id))
                     this.brushes.set(id, { tile, flags });
+                if (listed || !this.variants.has(`${id} ${tile.id}`))
+                    this.variants.set(`${id} ${tile.id}`, { tile, flags });
             }
         }
     }
