@@ -31,7 +31,7 @@ def lamp(tmp_path_factory):
     folder, rng = tmp_path_factory.mktemp("lamp"), np.random.default_rng(0)
     plays = [(LAMPS[np.cumsum(moves) % 3], moves[1:] % 2) for moves in rng.integers(2, size=(60, 9))]
     Episodes.of(plays, ["stay", "move"]).save(folder / "lamp.npz")
-    schedule = Schedule(steps=160, batch=16, device="cpu")
+    schedule = Schedule(steps=450, batch=16, device="cpu")
     config = WorldConfig(width=32, heads=2, feed_forward=32, layers=1, context=3)
     task = task_for([folder / "lamp.npz"], None, folder / "run", schedule, config=config)
     train(task, folder / "run", task.schedule)

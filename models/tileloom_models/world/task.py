@@ -28,6 +28,7 @@ from tileloom_models.world.tokenizer_task import TokenizerTask
 
 VALIDATION_SHARE = 0.05
 EPISODES_FOR_VALIDATION = 8
+VALIDATION_TOKENS = 2**17
 TOKENIZER_SHARE = 0.1  # of the minutes
 PREVIEW_STEPS = 24
 
@@ -96,7 +97,9 @@ class WorldTask(Task):
 
     def validation_batches(self) -> list[Batch]:
         rng = np.random.default_rng(0)
-        return [self.held_out.batch(self.tokens, 32, rng) for _ in range(64 if torch.cuda.is_available() else 4)]
+        tokens = VALIDATION_TOKENS * (8 if torch.cuda.is_available() else 1)
+        batches = np.clip(tokens // (32 * self.network.config.context * self.game.tokens), 1, 64)
+        return [self.held_out.batch(self.tokens, 32, rng) for _ in range(batches)]
 
     def loss(self, network: WorldNetwork, batch: dict[str, Tensor]) -> Tensor:
         """Next-token cross-entropy. Validation leaves out a clip's first frame, which play never has to predict."""
