@@ -71,6 +71,15 @@ def test_rules_that_no_map_can_meet_end_and_name_a_cell():
         generator(replace(TERRAIN, neighbours={"right": cycle, "below": swap})).generate(seed=0)
 
 
+def test_a_refusal_that_spreads_over_the_whole_map_is_not_repeated_for_every_cell():
+    alike, steps = tuple((a, a) for a in range(5)), []
+    with pytest.raises(RuleError, match="h0=5"):
+        generator(replace(TERRAIN, neighbours={"right": alike, "below": alike})).generate(
+            seed=0, width=20, height=20, counts={"h0": 5}, on_step=lambda *step: steps.append(step)
+        )
+    assert len(steps) < 20
+
+
 def test_symmetry_is_refused_for_tiles_that_may_not_be_flipped():
     with pytest.raises(RuleError, match="may not be flipped left-right"):
         generator().generate(symmetry="left-right")

@@ -13,7 +13,7 @@ from tileloom_models.maskgit.config import PRESETS
 from tileloom_models.maskgit.eager import restore
 from tileloom_models.maskgit.examples import Examples
 from tileloom_models.maskgit.network import MaskGIT
-from tileloom_models.maskgit.priors import fit_profile
+from tileloom_models.maskgit.priors import fit_profile, maps_to_record
 from tileloom_models.quantiser import Quantiser
 
 TOWER = Path(__file__).parents[2] / "models" / "pretrained" / "tower" / "checkpoint.safetensors"
@@ -74,6 +74,14 @@ def test_examples_are_true_crops_of_allowed_turns_with_true_edges_and_budgets(to
             assert places == [edges.astype(bool).tolist()]
             assert masked.any() and (tokens == target)[~masked].all()
             assert (budget == np.bincount(target[masked], minlength=6))[budget >= 0].all()
+
+
+def test_a_layout_that_the_maps_repeat_is_not_offered_to_new_maps(tower):
+    grids = list(np.random.default_rng(0).integers(6, size=(10, 9, 9)))
+    twin = np.rot90(grids[0]).copy()
+    twin[0] = 0
+    recorded = maps_to_record([*grids, twin], tower.tileset)
+    assert np.array_equal(recorded, grids[1:])
 
 
 def test_default_rules_are_what_the_maps_have_in_common(tower):

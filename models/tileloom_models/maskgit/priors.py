@@ -1,6 +1,6 @@
 """What a set of maps says about its game, besides what the network learns."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,6 +10,7 @@ from tileloom.generate.request import MIN_SIDE
 from tileloom.maps import MAX_SIDE, Grid
 from tileloom.maps.conditions import fit_conditions
 from tileloom.maps.measures import measure
+from tileloom.maps.symmetry import turn, turns
 from tileloom.maps.tileset import TileSet
 from tileloom_models.maskgit.config import NetworkConfig
 from tileloom_models.maskgit.style import VIEWS
@@ -17,6 +18,9 @@ from tileloom_models.maskgit.style import VIEWS
 CONNECTED_SHARE = 0.8
 MAPS_FOR_COUNT_RULES = 10  # with fewer, what all of them have may be chance
 MAX_WINDOW = 20
+MAX_RECORDS, MAX_RECORD_COUNTS = 1500, 40_000
+TWIN = 0.45  # of the usual difference between two maps
+COMPARED_CELLS = 256
 
 
 def fit_profile(grids: Sequence[Grid], tileset: TileSet, config: NetworkConfig, window: int = MAX_WINDOW) -> Profile:
@@ -41,6 +45,29 @@ def fit_profile(grids: Sequence[Grid], tileset: TileSet, config: NetworkConfig, 
         connected=bool((measures.pieces == 1).mean() >= CONNECTED_SHARE and not tileset.walkable.all()),
         counts=counts,
     )
+
+
+def maps_to_record(grids: Sequence[Grid], tileset: TileSet) -> list[Grid]:
+    """The maps whose summaries new maps borrow from.
+
+    A network learns a layout by heart if the maps repeat it, and would draw it again from one of their summaries.
+    So maps with a near twin are left out, unless most have one.
+    """
+    grids = list(grids[: min(MAX_RECORDS, MAX_RECORD_COUNTS // len(tileset))])
+    by_shape = defaultdict(list)
+    for index, grid in enumerate(grids):
+        by_shape[grid.shape].append(index)
+    twinned = set()
+    for shape, members in by_shape.items():
+        stack = np.array([grids[index] for index in members], np.min_scalar_type(len(tileset)))
+        cells = np.random.default_rng(0).permutation(stack[0].size)[:COMPARED_CELLS]
+        views = [turn(stack, how) for how in turns(tileset.flips) if turn(stack, how).shape[1:] == shape]
+        bank = np.array([view.reshape(len(stack), -1).T[cells] for view in views])  # [turns, cells, maps]
+        for row, index in enumerate(members):
+            differences = np.delete((bank != bank[0, :, row, None]).sum(1, np.uint16).min(0), row)
+            if len(differences) and differences.min() < TWIN * np.median(differences):
+                twinned.add(index)
+    return grids if 2 * len(twinned) > len(grids) else [grid for i, grid in enumerate(grids) if i not in twinned]
 
 
 def _period(grids: Sequence[Grid], tileset: TileSet) -> tuple[int, int] | None:

@@ -22,13 +22,13 @@ from tileloom_models.maskgit.config import NetworkConfig
 from tileloom_models.maskgit.eager import EagerNetwork
 from tileloom_models.maskgit.examples import Examples
 from tileloom_models.maskgit.network import MaskGIT
+from tileloom_models.maskgit.priors import maps_to_record
 from tileloom_models.training import Batch, Task
 
 COMMITMENT = 0.02
+MOSTLY_HIDDEN, TOO_EASY = 0.4, 0.45
 VALIDATION_SHARE = 0.06
 MAPS_FOR_VALIDATION = 8
-MAX_RECORDS = 1500
-MAX_RECORD_COUNTS = 40_000
 PREVIEW_CELLS = 12 * 13 * 13
 
 
@@ -55,7 +55,7 @@ class MapTask(Task):
         self.profile = profile
         training, validation = split(grids)
         self.examples, self.held_out = Examples(training, profile), Examples(validation, profile)
-        self.recorded = training[: min(MAX_RECORDS, MAX_RECORD_COUNTS // len(profile.tileset))]
+        self.recorded = maps_to_record(training, profile.tileset)
         torch.manual_seed(seed)
         self.network = build(config, profile)
         self.fingerprint = hashlib.sha256(self.examples.cells.tobytes() + repr((config, profile)).encode()).hexdigest()
@@ -73,9 +73,10 @@ class MapTask(Task):
         logits = network.predict(batch, z * batch["style.shown"][:, None, None])
         losses = F.cross_entropy(logits.flatten(0, 2).float(), batch["targets"].flatten(), reduction="none")
         masked = (batch["tokens"] == len(self.profile.tileset)).flatten(1)
-        loss = ((losses.view_as(masked) * masked).sum(1) / masked.sum(1) * batch["weight"]).sum() / batch[
-            "weight"
-        ].sum()
+        each, weight = (losses.view_as(masked) * masked).sum(1) / masked.sum(1), batch["weight"]
+        if network.training:  # a mostly hidden map that is far easier than the others is being learned by heart
+            weight = weight * ((masked.float().mean(1) < MOSTLY_HIDDEN) | (each > TOO_EASY * each.mean()))
+        loss = (each * weight).sum() / weight.sum()
         return loss + COMMITMENT * commitment if network.training else loss
 
     def manifest(self, network: MaskGIT) -> Manifest:

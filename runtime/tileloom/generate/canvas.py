@@ -15,6 +15,7 @@ from tileloom.maps import UNDRAWN, Array, Grid
 from tileloom.maps.symmetry import images
 
 MAX_POCKET = 48
+PATIENCE = 50  # a cell; rules that refuse a tile only after spreading it over the map would cost the square of its size
 CONNECTED, NEIGHBOURS = "connectivity", "the allowed neighbours"
 
 
@@ -47,6 +48,7 @@ class Canvas:
         self.near_entrances: list[int] = []  # kept entrances that only new walls can hold far enough apart
         self.refused_by: list[str] = []  # the rules behind the last refusal
         self.refused_at = 0
+        self.patience = PATIENCE * len(self.choices)  # for changes that are taken back
 
     def copy(self) -> "Canvas":
         twin = copy.copy(self)
@@ -78,6 +80,7 @@ class Canvas:
             if self.walls:
                 self.walls.commit()
             return True
+        self.patience -= len(changes)
         for cell, old, new in reversed(changes):
             self.choices[cell], self.tiles[cell] = old, _only(old)
             self.tally.narrow(old, new, -1)

@@ -19,7 +19,7 @@ def complete(start: Canvas, unmasking: Unmasking) -> Asking[Grid]:
     canvas = start.copy()
     blamed = yield from unmasking.run(canvas, unmasking.sampling.steps)
     for round_ in range(ROUNDS):
-        if not len(canvas.undrawn()):
+        if not len(canvas.undrawn()) or canvas.patience < 0:
             break
         if canvas.distance_rule in blamed and round_ % 2 == 0:
             canvas, owed = _without_entrances(canvas, start, unmasking.rng)

@@ -58,7 +58,7 @@ class Unmasking:
             if self.on_step:
                 self.on_step(canvas.grid)
             cells = cells[count:][canvas.tiles[cells[count:]] == UNDRAWN]
-            if not len(cells):
+            if not len(cells) or (stuck and canvas.patience < 0):
                 break
         return list(dict.fromkeys(name for names in stuck.values() for name in names))
 
@@ -119,10 +119,14 @@ def _reveal(canvas: Canvas, cells: Array, scores: Array) -> dict[int, list[str]]
                 blamed += canvas.refused_by
         else:
             stuck[cell] = blamed
+            if canvas.patience < 0:
+                break
     return stuck
 
 
 def _place_at_best(canvas: Canvas, cells: Array, scores: Array, tile: int, count: int) -> None:
     for row in np.argsort(-scores)[: np.count_nonzero(scores)]:
-        if count > 0 and canvas.tiles[cells[row]] == UNDRAWN and canvas.place(int(cells[row]), tile):
+        if count <= 0 or canvas.patience < 0:
+            break
+        if canvas.tiles[cells[row]] == UNDRAWN and canvas.place(int(cells[row]), tile):
             count -= canvas.weight[cells[row]]
