@@ -5,6 +5,8 @@ from hypothesis import strategies as st
 
 from door_orders import stranding_order
 from tileloom.errors import RequestError, RuleError
+from tileloom.generate.result import Map
+from tileloom.levels.furnishing import Furnisher
 from tileloom.levels.keys import Unfit, place_keys
 
 KEY_OF = {81: 21, 82: 22}
@@ -80,6 +82,17 @@ def test_locks_may_name_the_models_own_tiles(plain, tmp_path):
 def test_keys_that_cannot_be_placed_end_with_the_door(game):
     with pytest.raises(RuleError, match=r"none of 4 maps made a level; in the last, .* at \d,\d.*--no-keys"):
         game.generate(1, 0, counts={"door": 4}, ban=["resource"], tries=4, **SMALL)
+
+
+def test_a_large_map_loses_doors_until_there_is_room_for_the_keys(game):
+    rows = ["E." + "D." * 9 + "#", "#" + "D#" * 10, *["." * 21] * 18, "." * 18 + "$ME"]
+    rows[5] = "D" * 21
+    tiles = np.array([[".#D$ME".index(glyph) for glyph in row] for row in rows])
+    furnisher = Furnisher(game.profile, {"width": 21, "height": 21}, chain=False, arrival=None, keys=None)
+    level = furnisher.furnish(Map(tiles, 0, {}, game.profile))
+    doors = level.measurements["counts"]["door"]
+    assert 30 <= doors < 40 and np.isin(level.editor_ids, (21, 22)).sum() == doors
+    assert np.isin(level.editor_ids, (81, 82)).sum() == doors
 
 
 def test_a_redraw_that_keeps_doors_says_that_it_places_no_keys(game):

@@ -20,6 +20,8 @@ from tileloom.maps.palette import NO_ID, Painted, paint
 from tileloom.maps.symmetry import images
 
 STREAM = 2  # keeps the keys' random numbers apart from the palette's
+LARGE = 2  # times the model's usual area
+MAX_REMOVED_DOORS = 64
 NO_KEYS = "the redraw keeps some doors, so no keys were placed and the player may be stranded; --keys places them"
 
 
@@ -54,6 +56,8 @@ class Furnisher:
             self.options["connected"] = True
         request = Request.of(self.options)
         self.rules = build_rules(request, profile, self.kept, stated_levels(request, profile))
+        # A large map seldom has room for all its keys, and is slow to draw again, so it may lose some doors instead.
+        self.removable_doors = MAX_REMOVED_DOORS if self.kept.size > LARGE * profile.width * profile.height else 0
 
     def furnish(self, drawn: Map) -> Map:
         """Raises Unfit. The result depends only on the map's tiles and seed."""
@@ -81,23 +85,41 @@ class Furnisher:
                 editor_ids[(tiles == index) & uses.any()] = tile.editor_ids[uses.argmax()]
         return np.where(self._unchanged(tiles), self.source_ids, editor_ids)
 
-    def _add_keys(self, level: Painted, start: Cell, seed: int) -> None:
-        tileset, (tiles, editor_ids), before = self.tileset, level, level.tiles.copy()
+    def _may_become(self, tile: int) -> Array:
+        return (self.kept == UNDRAWN) & (self.rules.choices >> tile & 1 == 1) & (not self.rules.neighbours)
+
+    def _change(self, tiles: Grid, cell: int, tile: int) -> None:
+        for image in images(tiles, self.rules.symmetry):
+            image.flat[cell] = tile
+
+    def _place_keys(self, level: Painted, start: Cell, seed: int) -> dict[int, int]:
+        tileset, tiles, drawn = self.tileset, level.tiles, self.kept == UNDRAWN
         doors, offers = np.full(tiles.shape, -1), []
-        drawn = self.kept == UNDRAWN
         for index, lock in enumerate(tileset.locks):
             doors[level.showing(lock.door, tileset)] = index
             key = tileset.tile_of(lock.key)
-            may_change = drawn & (self.rules.choices >> key & 1 == 1) & (not self.rules.neighbours)
             is_key = level.showing(lock.key, tileset) & (drawn | self._unchanged(tiles) | isinstance(lock.key, str))
-            places = is_key, drawn & (tiles == key), may_change & tileset.having("floor")[tiles]
+            places = is_key, drawn & (tiles == key), self._may_become(key) & tileset.having("floor")[tiles]
             offers.append(np.select(places, [3, 2, 1]))
         stairs, first = tileset.having("entrance")[tiles], start[1] * tiles.shape[1] + start[0]
-        keys = place_keys(tileset.walkable[tiles], doors, stairs, first, offers, np.random.default_rng([seed, STREAM]))
+        return place_keys(tileset.walkable[tiles], doors, stairs, first, offers, np.random.default_rng([seed, STREAM]))
 
-        mirrors = images(np.arange(tiles.size).reshape(tiles.shape), self.rules.symmetry)
+    def _make_room_for_keys(self, level: Painted, start: Cell, seed: int) -> dict[int, int]:
+        for floor in np.flatnonzero(self.tileset.having("floor"))[:1].tolist() * self.removable_doors:
+            try:
+                return self._place_keys(level, start, seed)
+            except Unfit as unfit:
+                may_go = self._may_become(floor)
+                if (door := next((door for door in unfit.doors if may_go.flat[door]), None)) is None:
+                    raise
+                self._change(level.tiles, door, floor)
+        return self._place_keys(level, start, seed)
+
+    def _add_keys(self, level: Painted, start: Cell, seed: int) -> None:
+        tileset, (tiles, editor_ids), before = self.tileset, level, level.tiles.copy()
+        keys = self._make_room_for_keys(level, start, seed)
         for cell, index in keys.items():
-            tiles.flat[[mirror.flat[cell] for mirror in mirrors]] = tileset.tile_of(tileset.locks[index].key)
+            self._change(tiles, cell, tileset.tile_of(tileset.locks[index].key))
         editor_ids[tiles != before] = self._paint(tiles, seed)[tiles != before]
         for cell, index in keys.items():
             if tiles.flat[cell] != tileset.tile_of(piece := tileset.locks[index].key):

@@ -5,7 +5,7 @@ opened, the keys of all that can be reached have been within reach too, and the 
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -17,6 +17,10 @@ Graph = dict[int, set[int]]  # rooms, doors and stairs, each named by the flat i
 
 class Unfit(Exception):
     """This map cannot be made into a level, though another may."""
+
+    def __init__(self, reason: str, doors: Sequence[int] = ()) -> None:
+        super().__init__(reason)
+        self.doors = doors  # without one of these, there would be more room for keys
 
 
 def place_keys(
@@ -30,9 +34,13 @@ def place_keys(
     apart = stairs | (locks >= 0)
     nodes = np.where(apart, np.arange(apart.size).reshape(apart.shape), components(walkable & ~apart))
     graph = _graph(nodes)
+
+    def beside(rooms: Iterable[int]) -> list[int]:
+        return sorted(node for room in rooms for node in graph[room] if locks.flat[node] >= 0)
+
     first_rooms = [node for node in graph[start] if not apart.flat[node]]
     if len(first_rooms) != 1:
-        raise Unfit(f"the entrance at {_spell(start, nodes)} does not open into just one room")
+        raise Unfit(f"the entrance at {_spell(start, nodes)} does not open into just one room", beside([start]))
     passed = _dominators(graph, first_rooms[0])
     for stair in np.flatnonzero(stairs).tolist():
         if stair not in passed:
@@ -48,7 +56,9 @@ def place_keys(
         lock = int(locks.flat[door])
         cell = _take([spots[lock, room] for room in sorted(passed[door])], keys, rng)
         if cell is None:
-            raise Unfit(f"no cell before the door at {_spell(door, nodes)} can hold its key")
+            raise Unfit(
+                f"no cell before the door at {_spell(door, nodes)} can hold its key", beside(passed[door] - {door})
+            )
         keys[cell] = lock
     return keys
 
