@@ -23,7 +23,7 @@ class Painted(NamedTuple):
 
 def paint(tiles: Grid, tileset: TileSet, seed: int, withheld: tuple[int, ...] = ()) -> Array:
     """An editor id for each cell. The `withheld` ids are picked only for a tile that has no others."""
-    chance: Array = np.random.default_rng([seed, STREAM]).random(tiles.shape)
+    chance = np.random.default_rng([seed, STREAM]).random(tiles.size).reshape(tiles.shape)
     editor_ids = np.full(tiles.shape, NO_ID)
     for index in np.unique(tiles).tolist():
         tile, cells = tileset.tiles[index], tiles == index
