@@ -1,7 +1,7 @@
 """Are sampled outcomes as frequent as the game's own? The game is Gymnasium's slippery FrozenLake, on random lakes.
 
 python benchmarks/world_chance.py record lake.npz
-tileloom train lake.npz -o runs/lake && tileloom export runs/lake -o lake.onnx
+python benchmarks/world_chance.py train lake.npz runs/lake && tileloom export runs/lake -o lake.onnx
 python benchmarks/world_chance.py measure lake.onnx
 """
 
@@ -88,6 +88,21 @@ def main() -> None:
 @click.option("--episodes", default=30_000)
 def record_command(output: str, episodes: int) -> None:
     record(Lakes(), episodes, 30, action_names=ACTIONS).save(output)
+
+
+@main.command("train")
+@click.argument("episodes")
+@click.argument("folder")
+@click.option("--steps", default=5000)
+def train_command(episodes: str, folder: str, steps: int) -> None:
+    """As `tileloom train`, with a smaller network: true chances take many examples, and little depth."""
+    from tileloom_models.training import Schedule, train
+    from tileloom_models.world.config import WorldConfig
+    from tileloom_models.world.task import task_for
+
+    config = WorldConfig(width=32, heads=1, feed_forward=64, layers=2, context=2, neighbour_width=6)
+    schedule = Schedule(steps=steps, batch=128)
+    train(task_for([episodes], None, folder, schedule, config=config), folder, schedule)
 
 
 @main.command("measure")

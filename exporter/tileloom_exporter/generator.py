@@ -69,7 +69,7 @@ def export_generator(
 
 def from_checkpoint(checkpoint: Checkpoint, output: PathLike, half: bool) -> float:
     network, profile = restore(checkpoint)
-    extra = {key: checkpoint.manifest[key] for key in ("network", "training") if key in checkpoint.manifest}
+    extra: Manifest = {key: checkpoint.manifest[key] for key in ("network", "training") if key in checkpoint.manifest}
     inputs = [name for name in OPTIONAL_INPUTS if name != "origin" or profile.period]
     return export_generator(
         network, profile, output, inputs=inputs, style_encoder=network.style, half=half, extra=extra

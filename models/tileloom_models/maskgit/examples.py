@@ -41,7 +41,7 @@ class Examples:
         maps = self._maps_for(shape, size, rng)
         targets, edges, origin = self._crop(maps, shape, rng)
         labels = self.labels[maps]
-        weight = self._mirror_some(targets, labels, edges.all(1), rng)
+        weight = self._mirror_some(targets, labels, edges.min(1), rng)
         symmetry = symmetry_of(targets) * edges.all(1)
         masked = draw_masks(self.profile.tileset.walkable[targets], symmetry, rng)
         tokens = np.where(masked, len(self.profile.tileset), targets)

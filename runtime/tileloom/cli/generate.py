@@ -1,3 +1,5 @@
+import gc
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
@@ -42,8 +44,12 @@ def command(
     **given: Any,
 ) -> None:
     """Draw new maps, or redraw part of one."""
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads would spin on the network's cores
+    gc.disable()  # imports make many objects and no garbage
     from tileloom.levels.generator import LevelGenerator
 
+    gc.freeze()
+    gc.enable()
     options = to_request(given)
     generator = LevelGenerator.load(model, device, threads, cuda_graphs)
     generator = generator.with_palette(palette, options["layer"]) if palette else generator.suited_to(options["source"])
@@ -96,8 +102,6 @@ def _reported(maps: Iterable["Map"], path: str) -> Iterator["Map"]:
 
 
 def _print(maps: Iterable["Map"]) -> None:
-    import os
-
     from tileloom.cli.terminal import to_ansi
 
     in_colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR")

@@ -34,6 +34,8 @@ def command(model: str, device: str) -> None:
             _show_tiles(TileSet.from_dict(manifest["tileset"]))
         if manifest["kind"] == KIND:
             _show_generator(Profile.from_manifest(manifest))
+        else:
+            _row("actions", ", ".join(manifest["actions"]))
 
 
 def _show_tiles(tileset: "TileSet") -> None:

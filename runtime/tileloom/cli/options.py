@@ -47,7 +47,7 @@ def parse_counts(texts: tuple[str, ...]) -> dict[str, Any]:
 
 def parse_tiles_in(text: str, option: str) -> tuple[list[str], tuple[int, ...] | None]:
     names, area = _match(r"(.+?)(?:@(.+))?", text, option, "door,monster or walkable@3,3,7,5").groups()
-    return parse_names(names), area and parse_area(area, option)
+    return parse_names(names), parse_area(area, option) if area else None
 
 
 def parse_names(text: str) -> list[str]:

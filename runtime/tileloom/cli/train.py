@@ -62,7 +62,6 @@ def command(
     if not dry_run:
         check_folder(folder, resume)
 
-    task: Task
     if are_episodes(paths):
         from tileloom_models.world.task import task_for
 
@@ -70,15 +69,15 @@ def command(
             if value:
                 raise RequestError(f"--{name} is for maps, and these are episodes; leave it out")
         start = load_checkpoint(init, "world") if init else None
-        task = task_for(paths, read_tileset(tiles) if tiles else None, folder, schedule, resume)
+        task: Task
+        task = world = task_for(paths, read_tileset(tiles) if tiles else None, folder, schedule, resume, start)
+        schedule = world.schedule
     else:
         start = load_checkpoint(init, "generator") if init else None
         data = _load(paths, tiles or _earlier_tiles(folder, start), layer, folder, is_leader())
         if dry_run:
             return
         task = _map_task(data, start, preset or "default", window, schedule.seed)
-    if start:
-        start.load_into(task.network)
 
     history = train(task, folder, schedule, resume)
     if not is_leader():
@@ -144,5 +143,8 @@ def _map_task(data: "DataSet", start: "Checkpoint | None", preset: str, window: 
             raise RequestError(f"fine-tuning needs the checkpoint's tiles in order: {', '.join(earlier.tileset.names)}")
     profile = fit_profile(data.grids, data.tileset, config, *([window] if window else []))
     if earlier:  # the weights have an embedding for each of its conditions and levels
-        profile = replace(profile, conditions=earlier.conditions)
-    return MapTask(data.grids, profile, config, seed)
+        profile = replace(profile, conditions=earlier.conditions, period=earlier.period)
+    task = MapTask(data.grids, profile, config, seed)
+    if start:
+        start.load_into(task.network)
+    return task

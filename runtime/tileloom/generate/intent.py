@@ -67,7 +67,7 @@ class Intents:
     def draw(self, rng: np.random.Generator) -> Intent:
         if self.records is None:
             return Intent(self.stated, None, None)
-        row = min(np.searchsorted(self.cumulative, rng.random(), side="right"), len(self.cumulative) - 1)
+        row = min(int(np.searchsorted(self.cumulative, rng.random(), side="right")), len(self.cumulative) - 1)
         counts = self._fit(self.counts[row])
         if not self.matched:
             return Intent(self.stated, None, counts)

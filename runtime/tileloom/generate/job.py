@@ -23,7 +23,8 @@ from tileloom.maps.conditions import THIRDS
 from tileloom.maps.symmetry import SYMMETRIES
 
 FRESH_STARTS = 3
-STRUCTURE_TRIES = 4
+AIMING_TRIES = 4
+BOLDER = 1.4  # the temperature rises by this each time that a redraw gives back what was there
 AIMED_AT = {"rooms": THIRDS, "branches": THIRDS, "outer-wall": ("no",)}  # no rule holds these; guidance and tries do
 FOLLOWS_THE_REST = 0.4  # with this share of cells kept, they speak for the style and the counts
 
@@ -43,7 +44,7 @@ class Job:
 
         stated = {name: getattr(request, name) for name in ("steps", "temperature", "guidance")}
         self.sampling = replace(profile.sampling, **{name: v for name, v in stated.items() if v is not None})
-        self.whole = window_shape(*self.kept.shape, profile) == self.kept.shape
+        self.whole = window_shape(self.kept.shape, profile) == self.kept.shape
         labels = stated_labels(self.levels, profile)
         self.aimed_at = tuple(
             name for name in labels if self.levels[name] in AIMED_AT.get(name, ()) and not request.raw
@@ -66,12 +67,12 @@ class Job:
         self.intents = Intents(profile, rules, labels, records, own=records is not profile.records)
 
     def draw(self, seed: int, on_step: Callable[[Grid], None] | None = None) -> Asking[Map]:
-        rng, accept = np.random.default_rng(seed), self.request.accept
+        rng, accept, sampling = np.random.default_rng(seed), self.request.accept, self.sampling
         passes = failures = misses = rejections = 0
         while True:
             intent = self._intent(rng)
             guided = self.aimed_at if self.sampling.guidance else ()
-            unmasking = Unmasking(self.profile, self.sampling, intent, guided, rng, on_step)
+            unmasking = Unmasking(self.profile, sampling, intent, guided, rng, on_step)
             try:
                 canvas, notes = self._opening(intent, rng)
                 tiles = yield from complete(canvas, unmasking)
@@ -83,7 +84,9 @@ class Job:
                 passes += unmasking.passes
             result = Map(tiles, seed, self.options, self.profile, passes, notes)
             missed = any(result.measurements["levels"][name] != self.levels[name] for name in self.aimed_at)
-            if missed and self.whole and (misses := misses + 1) < STRUCTURE_TRIES:
+            unchanged = unmasking.passes > 0 and np.array_equal(tiles, self.source)
+            if (unchanged or (missed and self.whole)) and (misses := misses + 1) < AIMING_TRIES:
+                sampling = replace(sampling, temperature=sampling.temperature * (BOLDER if unchanged else 1))
                 continue
             if accept is None or accept(result):
                 return result

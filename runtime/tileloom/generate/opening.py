@@ -6,7 +6,7 @@ from tileloom.generate.canvas import CONNECTED, Canvas
 from tileloom.generate.rules import Rules, clash
 from tileloom.generate.walls import Walls
 from tileloom.maps import UNDRAWN, Array
-from tileloom.maps.connectivity import components
+from tileloom.maps.connectivity import components, count_pieces
 
 DWARFS = 4  # an undrawn piece this many times the size of any open one is the map, and those are sealed off from it
 
@@ -55,16 +55,17 @@ def _join(canvas: Canvas) -> tuple[str, ...]:
     is_open = passable & (choices & ~canvas.walkable == 0)
     piece = components(passable)
     sizes = np.bincount(piece[passable], minlength=1)
-    living = np.unique(piece[is_open])
+    living = np.flatnonzero(np.bincount(piece[is_open]))
     if passable.any() and sizes.max() > DWARFS * sizes[living].max(initial=0):
         living = np.append(living, sizes.argmax())
     if len(living) > 1:
         _check_only_kept_walls_divide(canvas, living)
 
-    _narrow(canvas, [(cell, ~canvas.walkable) for cell in canvas.cells[passable & ~np.isin(piece, living)].tolist()])
+    stays_open = np.bincount(living, minlength=len(sizes)) > 0
+    filled = canvas.cells[passable & ~stays_open[piece]].tolist()
+    _narrow(canvas, [(cell, ~canvas.walkable) for cell in filled])
     solid = np.array([not choices & canvas.walkable for choices in canvas.choices])
-    left = components(~solid[canvas.cells])
-    if len(np.unique(left[left >= 0])) != len(living):
+    if filled and count_pieces(~solid[canvas.cells]) != len(living):
         raise clash(CONNECTED, *_causes(rules), because="walls divide the map into pieces that must stay open")
     canvas.walls = Walls(solid.reshape(-1, canvas.stride))
 
@@ -76,7 +77,7 @@ def _join(canvas: Canvas) -> tuple[str, ...]:
 def _check_only_kept_walls_divide(canvas: Canvas, living: Array) -> None:
     rules = canvas.rules
     before = components((rules.kept == UNDRAWN) | rules.tileset.walkable[rules.kept]).flat[living]
-    if len(np.unique(before)) < len(living):
+    if len(set(before)) < len(living):
         raise clash(CONNECTED, *_causes(rules), because="the walls that they call for divide the map")
 
 

@@ -5,7 +5,7 @@ import numpy as np
 from tileloom.errors import RequestError
 from tileloom.generate.profile import Profile
 from tileloom.generate.request import Request, to_grid, to_mask
-from tileloom.maps import UNDRAWN, Grid
+from tileloom.maps import UNDRAWN, Array, Grid
 from tileloom.maps.connectivity import sides
 from tileloom.maps.symmetry import images
 
@@ -27,6 +27,8 @@ def kept_cells(request: Request, profile: Profile) -> tuple[Grid, Grid]:
             if not (source == UNDRAWN).any():
                 raise RequestError("nothing to draw: give a region, a share to vary, tiles to keep, or cells marked ?")
             drawn[:] = False
+        if drawn.any() and locked[drawn].all() and not request.unlock:
+            raise RequestError("objects, events or other layers lock every cell to draw; add --unlock to redraw them")
         drawn &= ~profile.tileset.select(request.keep)[source] & (~locked | request.unlock)
         drawn |= source == UNDRAWN
 
@@ -40,7 +42,7 @@ def kept_cells(request: Request, profile: Profile) -> tuple[Grid, Grid]:
 
 def variation(source: Grid, kept: Grid, share: float, symmetry: str, rng: np.random.Generator) -> Grid:
     """`source` with a share of the cells that may change undrawn, in blobs: a lone cell would come back the same."""
-    field = rng.standard_normal(source.shape)
+    field: Array = rng.standard_normal(source.shape)
     for _ in range(4):
         field += sides(field, 0).sum(0)
     field = np.where(kept == UNDRAWN, np.minimum.reduce(images(field, symmetry)), np.inf)

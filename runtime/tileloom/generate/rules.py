@@ -94,7 +94,7 @@ def build_rules(request: Request, profile: Profile, kept: Grid, levels: Mapping[
 
     symmetry = levels.get("symmetry", "none")
     if missing := flips_needed(symmetry) - set(tileset.flips):
-        because = f"this model's tiles may not be flipped {' or '.join(sorted(missing))} (see `flips` in tiles.toml)"
+        because = f"this model's tiles may not be flipped {' or '.join(sorted(missing))}"
         raise clash(f"symmetry={symmetry}", because=because)
     choices = np.bitwise_and.reduce(images(choices, symmetry))
     for y, x in np.argwhere(choices == 0)[:1]:
@@ -125,7 +125,7 @@ def _cell_rules(
         if not isinstance(item, str) and not (isinstance(item, list | tuple) and len(item) == 2):
             raise RequestError(f"each entry of {verb} is a tile's name, or a pair of names and an area; not {item!r}")
         names, area = (item, None) if isinstance(item, str) else item
-        names = list(names) if isinstance(names, list | tuple) else [names]
+        names = [str(name) for name in (names if isinstance(names, list | tuple) else [names])]
         chosen = tileset.select(names)
         # With no area, the rule is about what gets drawn. With one, it is about those very cells.
         where = drawn if area is None else to_mask(f"the area of {verb}", area, *kept.shape)

@@ -36,7 +36,7 @@ class Unmasking:
         `owed` has tiles to place first: how many of each, and which cells are worth trying.
         """
         rules = canvas.rules
-        self.shape = window_shape(*rules.kept.shape, self.profile)
+        self.shape = window_shape(rules.kept.shape, self.profile)
         self.fixed = self._fixed_feeds(whole=self.shape == rules.kept.shape)
         self.least, self.most = np.zeros(len(rules.tileset)), np.full(len(rules.tileset), np.inf)
         for tile, bound in rules.bounds.items():
@@ -90,7 +90,10 @@ class Unmasking:
         if canvas.rules.narrowed_by or canvas.neighbours:
             logits[~np.array([unpack(canvas.choices[cell], tiles) for cell in cells.tolist()])] = -np.inf
         chances, weights = softmax(logits) + 1e-12, canvas.weight[cells]
-        return steer(chances if whole or aim is None else nudge(chances, weights, aim), weights, least, most)
+        if not whole and aim is not None:
+            # A hard push speckles a map with stray tiles, unless the allowed neighbours make each one fit in.
+            chances = steer(chances, weights, aim, aim) if canvas.neighbours else nudge(chances, weights, aim)
+        return steer(chances, weights, least, most)
 
     def _fixed_feeds(self, whole: bool) -> Feeds:
         """The labels and the style; under guidance, then a second row without the guided conditions."""

@@ -19,7 +19,8 @@ class Windows:
     where: tuple[Array | int, Array, Array]  # the window, row and column of each cell that was asked for
 
 
-def window_shape(height: int, width: int, profile: Profile) -> tuple[int, int]:
+def window_shape(size: tuple[int, ...], profile: Profile) -> tuple[int, int]:
+    height, width = size
     if profile.fixed_size:
         return profile.height, profile.width
     longest = STRETCH * profile.window

@@ -1,5 +1,7 @@
 """Connected pieces of a grid."""
 
+from typing import Any
+
 import numpy as np
 
 from tileloom.maps import Array
@@ -8,7 +10,7 @@ from tileloom.maps import Array
 def components(inside: Array, diagonal: bool = False) -> Array:
     """Name each piece of `inside` [..., height, width] by the flat index of its first cell; other cells get -1."""
     index = np.arange(inside.size).reshape(inside.shape)
-    steps = [(np.s_[..., :, :-1], np.s_[..., :, 1:]), (np.s_[..., :-1, :], np.s_[..., 1:, :])]
+    steps: list[tuple[Any, Any]] = [(np.s_[..., :, :-1], np.s_[..., :, 1:]), (np.s_[..., :-1, :], np.s_[..., 1:, :])]
     if diagonal:
         steps += [(np.s_[..., :-1, :-1], np.s_[..., 1:, 1:]), (np.s_[..., :-1, 1:], np.s_[..., 1:, :-1])]
     links = [(here, there, inside[here] & inside[there]) for here, there in steps]

@@ -78,7 +78,7 @@ def _rooms(patch: Array, gate: Array) -> Array:
     def cells(where: Array) -> Array:
         return np.bincount(patch[inside & where], minlength=patch.size).reshape(patch.shape)
 
-    is_room = (cells(inside) >= MIN_ROOM_CELLS) & (cells(sides(gate, False).any(0)) > 0)
+    is_room = (cells(inside) >= MIN_ROOM_CELLS) & (cells(sides(gate, False).max(0)) > 0)
     return (is_room & (cells(right) > 0) & (cells(below) > 0)).sum((1, 2))
 
 
