@@ -74,7 +74,8 @@ class MapTask(Task):
         losses = F.cross_entropy(logits.flatten(0, 2).float(), batch["targets"].flatten(), reduction="none")
         masked = (batch["tokens"] == len(self.profile.tileset)).flatten(1)
         each, weight = (losses.view_as(masked) * masked).sum(1) / masked.sum(1), batch["weight"]
-        if network.training:  # a mostly hidden map that is far easier than the others is being learned by heart
+        # A mostly hidden map that is far easier than the others is being learned by heart. A window may be just empty.
+        if network.training and max(self.profile.width, self.profile.height) <= self.profile.window:
             weight = weight * ((masked.float().mean(1) < MOSTLY_HIDDEN) | (each > TOO_EASY * each.mean()))
         loss = (each * weight).sum() / weight.sum()
         return loss + COMMITMENT * commitment if network.training else loss
