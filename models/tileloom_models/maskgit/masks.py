@@ -17,7 +17,7 @@ def draw_masks(walkable: Array, symmetry: Array, rng: np.random.Generator) -> Ar
     """
     batch, height, width = walkable.shape
     kind = rng.choice(list(KINDS), batch, p=list(KINDS.values()))[:, None, None]
-    order: Array = rng.random(walkable.shape, np.float32)
+    order: Array = rng.random((batch, height, width), np.float32)
     order = np.where(kind == "spaced", dither(height, width, batch, rng), order)
     order = np.where(kind == "clustered", _blur(_blur(order)) + 0.15 * order * rng.random((batch, 1, 1)), order)
 

@@ -42,7 +42,7 @@ def kept_cells(request: Request, profile: Profile) -> tuple[Grid, Grid]:
 
 def variation(source: Grid, kept: Grid, share: float, symmetry: str, rng: np.random.Generator) -> Grid:
     """`source` with a share of the cells that may change undrawn, in blobs: a lone cell would come back the same."""
-    field: Array = rng.standard_normal(source.shape)
+    field: Array = rng.standard_normal(source.size).reshape(source.shape)
     for _ in range(4):
         field += sides(field, 0).sum(0)
     field = np.where(kept == UNDRAWN, np.minimum.reduce(images(field, symmetry)), np.inf)
