@@ -37,8 +37,21 @@ def test_every_input_of_the_trained_network_moves_its_logits():
     network, profile = restore(load_checkpoint(TOWER))
     random = torch.Generator().manual_seed(0)
     first, second = (random_inputs(profile, 8, 13, 13, random) for _ in range(2))
-    for name in first:
+    for name in first.keys() - {"origin"}:  # which only a model with a period has
         assert (network(first | {name: second[name]}) - network(first)).abs().max() > 0.1, name
+
+
+@torch.no_grad()
+def test_large_levels_on_a_grid_of_screens_tell_each_window_its_place_in_the_screen(tower):
+    rng = np.random.default_rng(0)
+    grids = [rng.integers(6, size=rng.integers(2, 6, 2) * (16, 11)) for _ in range(12)]
+    profile = fit_profile(grids, replace(tower.tileset, flips=()), PRESETS["default"])
+    assert profile.period == (16, 11)
+    network, inputs = MaskGIT(PRESETS["default"], profile).eval(), random_inputs(profile, 1, 9, 9, torch.Generator())
+    first, screens_on, cells_on = (
+        network(inputs | {"origin": torch.tensor([at])}) for at in ((0, 0), (32, 11), (1, 0))
+    )
+    assert torch.equal(first, screens_on) and not torch.equal(first, cells_on)
 
 
 def test_dead_codes_are_revived_until_all_are_used():
