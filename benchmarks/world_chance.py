@@ -1,7 +1,8 @@
 """Are sampled outcomes as frequent as the game's own? The game is Gymnasium's slippery FrozenLake, on random lakes.
 
 python benchmarks/world_chance.py record lake.npz
-python benchmarks/world_chance.py train lake.npz runs/lake && tileloom export runs/lake -o lake.onnx
+python benchmarks/world_chance.py train lake.npz runs/lake
+tileloom train lake.npz -o runs/tuned --init runs/lake --batch 256 --steps 4000 --rate 0.002 --export lake.onnx
 python benchmarks/world_chance.py measure lake.onnx
 """
 
