@@ -37,6 +37,10 @@ def test_a_picture_and_a_report_are_written(cli, tmp_path):
     assert len(report) == 3 and report[0]["seed"] == 4 and sum(report[2]["counts"].values()) == 169
 
 
+def test_numbered_files_are_named(cli):
+    assert cli("generate", "-n", 3, "--steps", 2, "-o", "a.tmx").stderr == "wrote a-1.tmx to a-3.tmx\n"
+
+
 def test_a_program_can_be_the_accept_test_and_steps_can_be_watched(cli, tmp_path):
     (tmp_path / "even.py").write_text("import sys; print('noise'); sys.exit(sys.stdin.read().count('#') % 2)")
     done = cli("generate", "-n", 5, "--steps", 3, "--watch", "--accept", f'"{sys.executable}" even.py')
@@ -56,6 +60,7 @@ def test_a_program_can_be_the_accept_test_and_steps_can_be_watched(cli, tmp_path
         ("--from nowhere.txt", "nowhere.txt"),
         ("--accept no-such-program", "no-such-program"),
         ("--colour red", "--colour"),
+        ("-o other.png", "give -o once"),
         ("--accept false --tries 2 --steps 1", "turned down"),
     ],
 )

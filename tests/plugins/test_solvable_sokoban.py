@@ -18,6 +18,8 @@ def test_the_solver_finds_the_fewest_pushes(rows, pushes):
 
 
 def test_accepted_levels_are_solvable_and_have_one_player_and_a_goal_for_each_box():
-    for level in solvable_levels(2, least_pushes=8, seed=0):
+    levels = list(solvable_levels(2, least_pushes=8, seed=0))
+    assert len(levels) == 2
+    for level in levels:
         assert fewest_pushes(level) >= 8
         assert [level.measurements["counts"][name] for name in ("player", "box", "goal")] == [1, 4, 4]

@@ -4,6 +4,7 @@ python -m tileloom_plugins.python.solvable_sokoban [LEVELS] [LEAST_PUSHES]
 """
 
 import sys
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -48,10 +49,10 @@ def _reach(start: Cell, free: frozenset[Cell]) -> frozenset[Cell]:
     return frozenset(reached)
 
 
-def solvable_levels(n: int = 3, least_pushes: int = 10, seed: int | None = None) -> list[Map]:
-    return Generator.load("sokoban").generate(n, seed, accept=lambda level: (fewest_pushes(level) or 0) >= least_pushes)
+def solvable_levels(n: int = 3, least_pushes: int = 10, seed: int | None = None) -> Iterator[Map]:
+    return Generator.load("sokoban").stream(n, seed, accept=lambda level: (fewest_pushes(level) or 0) >= least_pushes)
 
 
 if __name__ == "__main__":
     for level in solvable_levels(*map(int, sys.argv[1:])):
-        print(f"; {fewest_pushes(level)} pushes, seed {level.seed}\n{level}\n")
+        print(f"; {fewest_pushes(level)} pushes, seed {level.seed}\n{level}\n", flush=True)

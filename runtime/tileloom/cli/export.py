@@ -1,3 +1,5 @@
+import sys
+
 import click
 
 
@@ -10,6 +12,8 @@ import click
 @click.option("--guidance", type=float, help="The model's default guidance.  [default: 1]")
 def command(checkpoint: str, output: str, half: bool, **sampling: float | None) -> None:
     """Turn a run's folder or a checkpoint into an ONNX model, checked against PyTorch."""
+    if sys.stderr.isatty():
+        click.echo("exporting and checking; this takes about half a minute", err=True)
     from tileloom_exporter import export_checkpoint
 
     given = {name: value for name, value in sampling.items() if value is not None}

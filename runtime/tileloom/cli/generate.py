@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from tileloom.cli.options import device_option, model_option
+from tileloom.cli.options import device_option, just_one, model_option
 from tileloom.cli.request_options import level_options, request_options, to_request
 
 if TYPE_CHECKING:
@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 @click.option("-n", type=int, default=1, help="How many maps.")
 @click.option("--seed", type=int, help="Repeats the same maps.")
 @click.option("--start", type=int, default=0, help="The number of the first map, to split a job across machines.")
-@click.option("-o", "--output", metavar="FILE", help="The extension picks the format.")
+@click.option(
+    "-o", "--output", metavar="FILE", multiple=True, callback=just_one, help="The extension picks the format."
+)
 @click.option("--report", metavar="FILE", help="Write each map's seed and measurements as JSON lines.")
 @click.option("--watch", is_flag=True, help="Show each step of the drawing, on standard error.")
 @request_options
@@ -74,7 +76,10 @@ def command(
         from tqdm import tqdm
 
         maps = tqdm(maps, total=n, unit="map", delay=1)
-    write_maps(output, (result.painted for result in maps), generator.tileset, options["source"], options["layer"])
+    painted = (result.painted for result in maps)
+    first, *others = write_maps(output, painted, generator.tileset, options["source"], options["layer"])
+    if others:
+        click.echo(f"wrote {first} to {others[-1]}", err=True)
 
 
 def _noted(maps: Iterable["Map"], show_seed: bool) -> Iterable["Map"]:

@@ -20,6 +20,13 @@ def model_option(default: str = "tower") -> Callable[[Any], Any]:
     return click.option("--model", default=default, show_default=True, help="A bundled name or an exported .onnx file.")
 
 
+def just_one(context: click.Context, option: click.Parameter, values: tuple[str, ...]) -> str | None:
+    """For an option with `multiple`: click would otherwise keep the last value and drop the others."""
+    if len(values) > 1:
+        raise RequestError(f"give {option.opts[0]} once; for another file, repeat the command with the same --seed")
+    return values[0] if values else None
+
+
 def parse_size(text: str) -> dict[str, int]:
     found = _match(r"(\d{1,9})\s*[xX\u00d7]\s*(\d{1,9})", text, "--size", "21x15 (width x height)")
     return {"width": int(found[1]), "height": int(found[2])}

@@ -1,5 +1,6 @@
 """Maps in a terminal, in colour."""
 
+import os
 import sys
 import time
 from collections.abc import Callable
@@ -27,6 +28,8 @@ def watcher(tileset: TileSet, number: int) -> Callable[[int, Grid], None]:
         if not sys.stderr.isatty():
             click.echo(to_text(grid, tileset), err=True)
             return
+        columns, lines = os.get_terminal_size(sys.stderr.fileno())
+        grid = grid[: (lines or 24) - 1, : (columns or 80) // 2]  # what wraps or scrolls could not be drawn over
         click.echo(to_ansi(grid, tileset), err=True, nl=False)
         time.sleep(0.08)
         click.echo(f"\x1b[{len(grid)}A\x1b[J", err=True, nl=False)

@@ -26,15 +26,15 @@ T = TypeVar("T")
 
 def write_maps(
     path: PathLike, grids: Iterable[Grid | Painted], tileset: TileSet, source: object = None, layer: str | None = None
-) -> None:
+) -> list[Path]:
     """`source` is what the maps were redrawn from; if it is an editor's file, the rest of it is carried over.
 
-    Where a file holds one map and there are several, they go to NAME-1.EXT, NAME-2.EXT and so on.
+    Where a file holds one map and there are several, they go to NAME-1.EXT, NAME-2.EXT and so on. Returns the files.
     """
     path, suffix = Path(path), Path(path).suffix.lower()
     if suffix not in (*WRITERS, *TILED, ".js"):
         raise FileError(f"cannot tell a format from the name {path}; end it in one of {', '.join((*WRITERS, *TILED))}")
-    original = None
+    original, written = None, []
     if isinstance(source, str | os.PathLike):
         file = open_maps(source, tileset, layer)
         original = file.path
@@ -45,7 +45,8 @@ def write_maps(
                 copy = cast(EditorFile, open_maps(source, tileset, layer)) if index else file
                 values = Matcher(tileset).redrawn_values(copy, copy.drafts[0], grid)
                 _write_together(copy.rewritten(copy.drafts[0], values, target))
-            return
+                written.append(target)
+            return written
         if isinstance(file, EditorFile) and suffix in TILED and file.suffixes[0] in TILED:
             raise FileError(f"{path} would lose the rest of {original}; end its name in {file.suffixes[0]} instead")
         if _same(path, original) and len(open_maps(original, tileset, layer).drafts) > 1:
@@ -59,8 +60,10 @@ def write_maps(
         new = NewMaps(tileset)
         for target, tiles in _targets(path, plain, original):
             _write_together(new.files(target, tiles))
-    else:
-        import_module(f"tileloom.formats.{WRITERS[suffix]}").write(path, plain, tileset)
+            written.append(target)
+        return written
+    import_module(f"tileloom.formats.{WRITERS[suffix]}").write(path, plain, tileset)
+    return [path]
 
 
 def _as_variants(grids: Iterable[Grid | Painted], tileset: TileSet) -> tuple[TileSet, Iterator[Grid]]:
