@@ -72,7 +72,8 @@ def distance(a: Array, b: Array) -> float:
 
 def main(path: str, model: str, count: str = "100", picture: str = "") -> None:
     generator, n, rng = Generator.load(model, "cpu", threads=1), int(count), np.random.default_rng(0)
-    original, locked = read_source(path, generator.tileset)
+    source = read_source(path, generator.tileset)
+    original, locked = source.tiles, source.locked
     assert locked is not None
     broken = edge_judge(terrains(Path(path), generator.tileset), original)
     ground = int(np.bincount(original.ravel()).argmax())

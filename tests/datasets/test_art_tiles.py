@@ -117,7 +117,7 @@ def test_neighbours_that_cannot_be_met_end_at_once_with_the_cell(river, tmp_path
 
 
 def locked_cells(path, chosen=None):
-    locked = read_source(path, load_dataset([tmx(path.with_stem("plain"), RIVER)]).tileset, chosen)[1]
+    locked = read_source(path, load_dataset([tmx(path.with_stem("plain"), RIVER)]).tileset, chosen).locked
     return {(x, y) for y, x in np.argwhere(locked).tolist()}
 
 

@@ -74,7 +74,7 @@ def floor_of(folder, text):
 def test_a_mota_floor_is_reduced_by_its_tile_table_and_its_events(tmp_path, tiles):
     floor = """\ufeff/* a = {} */\r\nmain.floors.MT1=\r\n{"title": "主塔", "events": {"0,1": {"noPass": false}},
     "changeFloor": {"1,1": {}, "2,1": {}}, "map": [[1, 2, 21, 81, 87], [1, 0, 201, 17, 10001],],};"""
-    assert to_text(read_source(floor_of(tmp_path, floor), tiles)[0], tiles) == "#.$DE\n.EM##\n"
+    assert to_text(read_source(floor_of(tmp_path, floor), tiles).tiles, tiles) == "#.$DE\n.EM##\n"
 
 
 def test_code_in_a_mota_floor_is_refused_with_its_line(tmp_path, tiles):

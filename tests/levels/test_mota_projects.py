@@ -78,7 +78,7 @@ def test_mistakes_and_dry_runs_change_nothing(plain, project, palette):
 def test_a_redraw_keeps_cells_with_events_and_the_rest_of_the_file(plain, project):
     path = project / "floors/MT1.js"
     events = {(7, 1), (1, 7), (4, 4), (4, 5), (5, 5), (7, 3), (3, 4), (3, 6), (7, 6)}
-    locked, before = read_source(path, plain.tileset)[1], Script(path)
+    locked, before = read_source(path, plain.tileset).locked, Script(path)
     assert {(x, y) for y, x in np.argwhere(locked)} == events
     level = plain.generate(1, 1, source=path, region=(1, 1, 7, 7), keys=False)[0]
     with pytest.raises(FileError, match="another floor"):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from tileloom.errors import FileError
-from tileloom.formats import open_maps, read_editor_ids, read_maps
+from tileloom.formats import open_maps, read_maps, read_source
 from tileloom.levels.generator import LevelGenerator
 from tileloom.maps.palette import paint
 from tileloom_plugins.python.client import StdioClient
@@ -34,7 +34,7 @@ def test_with_no_palette_the_maps_are_the_generators_own(plain, tower):
 def test_every_format_holds_the_games_own_tiles(level, tmp_path, suffix):
     level.save(path := tmp_path / f"level{suffix}")
     assert np.array_equal(read_maps(path, level.tileset)[0], level.tiles)
-    assert suffix == ".txt" or np.array_equal(read_editor_ids(path, level.tileset), level.editor_ids)
+    assert suffix == ".txt" or np.array_equal(read_source(path, level.tileset).editor_ids, level.editor_ids)
 
 
 @pytest.mark.parametrize("suffix", [".tmx", ".ldtk", ".csv"])
@@ -42,7 +42,7 @@ def test_a_redraw_paints_only_what_changed(game, level, tmp_path, suffix):
     level.save(source := tmp_path / f"level{suffix}")
     new = game.generate(1, 8, source=source, region=(2, 2, 5, 5))[0]
     new.save(target := tmp_path / f"new{suffix}")
-    ids, same = read_editor_ids(target, game.tileset), new.tiles == level.tiles
+    ids, same = read_source(target, game.tileset).editor_ids, new.tiles == level.tiles
     assert np.array_equal(ids, new.editor_ids) and np.array_equal(ids[same], level.editor_ids[same]) and not same.all()
     assert len(set(ids[new.tiles == game.tileset.id("wall")])) == 1
 

@@ -68,7 +68,7 @@ def test_cells_under_scenery_are_kept_as_the_command_line_keeps_them(editor, tow
         <object id="3" gid="1" x="32" y="128" width="16" height="32" rotation="90"/>
         <object id="4" x="160" y="160"><polyline points="0,0 -30,0 0,20"/></object></objectgroup></map>"""
     editor.start_on_a_new_map(editor.example.read_text().replace("</map>", objects))
-    locked = read_source(editor.evaluate("map.fileName"), tower.tileset)[1]
+    locked = read_source(editor.evaluate("map.fileName"), tower.tileset).locked
     covered = {(x, y) for y, x in np.argwhere(locked).tolist()} | {(6, 6)}
     editor.paint("Other", [[6, 6, 3, 0]])
     editor.paint("Floor", [[x, y, 4, 0] for x, y in editor.cells()])

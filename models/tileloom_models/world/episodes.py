@@ -8,7 +8,7 @@ import numpy as np
 from tileloom.datasets.inference import infer_tileset
 from tileloom.errors import RequestError
 from tileloom.files import PathLike
-from tileloom.formats.contents import Mark
+from tileloom.formats.marks import Mark
 from tileloom.maps import Array
 from tileloom.maps.tileset import TileSet
 from tileloom.play.episodes import Episodes, episode_files

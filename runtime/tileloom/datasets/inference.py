@@ -10,8 +10,8 @@ from itertools import count
 from typing import NamedTuple
 
 from tileloom.errors import FileError
-from tileloom.formats.contents import Mark
 from tileloom.formats.legends import SOKOBAN_NAMES, Legend, sokoban_legend
+from tileloom.formats.marks import Mark
 from tileloom.formats.matching import loosely
 from tileloom.maps.tileset import MAX_TILES, RESERVED_NAMES, Tile, TileSet
 

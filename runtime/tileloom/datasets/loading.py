@@ -16,8 +16,9 @@ from tileloom.datasets.neighbours import with_neighbours
 from tileloom.errors import FileError
 from tileloom.files import PathLike
 from tileloom.formats import holds_maps, open_maps
-from tileloom.formats.contents import HOLE, MapFile, Mark
+from tileloom.formats.contents import HOLE, MapFile
 from tileloom.formats.legends import Legend, read_legend
+from tileloom.formats.marks import Mark
 from tileloom.formats.matching import Matcher
 from tileloom.formats.tiles_toml import read_tileset
 from tileloom.maps import UNDRAWN, Grid

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tileloom.formats.contents import Mark
+from tileloom.formats.marks import Mark
 from tileloom.maps import Array, Grid
 from tileloom.maps.tileset import TileSet
 

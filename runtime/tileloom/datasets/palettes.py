@@ -11,7 +11,8 @@ from tileloom.datasets.loading import find_files
 from tileloom.errors import FileError, RequestError
 from tileloom.files import PathLike
 from tileloom.formats import Matcher, open_maps
-from tileloom.formats.contents import MapFile, Mark
+from tileloom.formats.contents import MapFile
+from tileloom.formats.marks import Mark
 from tileloom.formats.mota.floors import Floor
 from tileloom.formats.mota.table import STAIRS
 from tileloom.formats.tiles_toml import read_palette

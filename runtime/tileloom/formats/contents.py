@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tileloom.errors import FileError
 from tileloom.files import read_text
+from tileloom.formats.marks import Mark
 from tileloom.maps import Array
 
 if TYPE_CHECKING:
@@ -22,22 +23,6 @@ HOLE = -(2**40)  # the value of a cell written as `?` or `null` among numbers
 
 class NoMaps(FileError):
     """The file is sound, but it is something other than a map."""
-
-
-class Mark(NamedTuple):
-    """All that a file says about one of its values."""
-
-    kind: str  # "glyph", "number", "tiled", "ldtk" or "tower"
-    glyph: str = ""
-    number: int | None = None
-    tileset: str = ""  # Tiled's
-    flips: str = ""
-    names: tuple[str, ...] = ()  # a tile with one of these names is this mark; the first that matches wins
-    group: str = ""  # when a tile set is inferred, marks of one group become one tile with this name
-    tags: tuple[str, ...] = ()  # words that hint at the role
-    colour: str = ""
-    terrain: tuple[tuple[int, tuple[int, ...]], ...] = ()  # each of Tiled's Wang sets that it is in, and its Wang id
-    scripted: bool = False  # it does something of its own, so it is never put in a new place
 
 
 class Draft(NamedTuple):

@@ -9,7 +9,8 @@ import numpy as np
 
 from tileloom.errors import FileError
 from tileloom.files import PathLike, replacing
-from tileloom.formats.contents import HOLE, Draft, MapFile, Mark, NoMaps, understanding
+from tileloom.formats.contents import HOLE, Draft, MapFile, NoMaps, understanding
+from tileloom.formats.marks import Mark
 from tileloom.formats.matching import numbers_of
 from tileloom.formats.text import GlyphFile, code_points
 from tileloom.maps import Array, Grid

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from tileloom.errors import FileError
 from tileloom.files import read_text
-from tileloom.formats.contents import Mark, read_json
+from tileloom.formats.contents import read_json
+from tileloom.formats.marks import Mark
 
 Legend = dict[str, Mark]  # by glyph
 SOKOBAN_NAMES = {" ": "floor", "#": "wall", "$": "box", ".": "goal", "@": "player"}

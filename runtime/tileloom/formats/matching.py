@@ -6,7 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from tileloom.errors import FileError
-from tileloom.formats.contents import HOLE, Draft, EditorFile, MapFile, Mark
+from tileloom.formats.contents import HOLE, Draft, EditorFile, MapFile
+from tileloom.formats.marks import Mark
 from tileloom.maps import UNDRAWN, Array, Grid
 from tileloom.maps.palette import NO_ID, Painted
 from tileloom.maps.tileset import TileSet
@@ -90,6 +91,10 @@ class Matcher:
 
         values, inverse = np.unique(draft.values, return_inverse=True)
         return np.array([of(file.mark(value)) for value in values.tolist()])[inverse]
+
+    def beneath(self, file: MapFile, draft: Draft) -> Grid:
+        """The second tile of each cell that has two, and UNDRAWN elsewhere."""
+        return np.full(draft.values.shape, UNDRAWN)
 
     def redrawn_values(self, file: EditorFile, draft: Draft, new: Grid | Painted) -> Array:
         """`new` in the file's values. A cell that is unchanged keeps its very value, flags and all."""

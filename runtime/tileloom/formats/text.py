@@ -9,7 +9,8 @@ import numpy as np
 
 from tileloom.errors import FileError
 from tileloom.files import PathLike, read_text, replacing
-from tileloom.formats.contents import Draft, MapFile, Mark, check_size
+from tileloom.formats.contents import Draft, MapFile, check_size
+from tileloom.formats.marks import Mark
 from tileloom.maps import Array, Grid
 from tileloom.maps.connectivity import components, sides
 from tileloom.maps.tileset import TileSet

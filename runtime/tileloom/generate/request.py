@@ -108,7 +108,8 @@ def to_grid(name: str, value: MapLike, tileset: TileSet, layer: str | None = Non
     if isinstance(value, str | os.PathLike):
         from tileloom.formats import read_source
 
-        value, locked = read_source(value, tileset, layer)
+        source = read_source(value, tileset, layer)
+        value, locked = source.tiles, source.locked
     grid = _to_array(value.tiles if isinstance(value, Map) else value)
     if grid.ndim != 2 or grid.dtype.kind not in "iu":
         raise RequestError(f"{name} must be a map, a file's path, or rows of tile ids that are equally long")

@@ -34,9 +34,9 @@ class Furnisher:
         self.source, self.kept = kept_cells(request, profile)
         self.source_ids = np.full(self.source.shape, NO_ID)
         if tileset.has_palette and isinstance(request.source, str | os.PathLike):
-            from tileloom.formats import read_editor_ids
+            from tileloom.formats import read_source
 
-            self.source_ids = read_editor_ids(request.source, tileset, request.layer)
+            self.source_ids = read_source(request.source, tileset, request.layer).editor_ids
 
         if keys and (request.raw or not tileset.locks):
             why = (

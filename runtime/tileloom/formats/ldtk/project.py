@@ -12,7 +12,6 @@ from tileloom.files import read_bytes
 from tileloom.formats.contents import (
     Draft,
     EditorFile,
-    Mark,
     NoMaps,
     choose_layer,
     dump_json,
@@ -20,6 +19,7 @@ from tileloom.formats.contents import (
     read_json,
     understanding,
 )
+from tileloom.formats.marks import Mark
 from tileloom.formats.relocation import relocated
 from tileloom.maps import Array
 

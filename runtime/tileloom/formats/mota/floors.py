@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from tileloom.errors import FileError
-from tileloom.formats.contents import Draft, EditorFile, Mark, objects_in, understanding
+from tileloom.formats.contents import Draft, EditorFile, objects_in, understanding
+from tileloom.formats.marks import Mark
 from tileloom.formats.mota.scripts import Script, grid_source
 from tileloom.formats.mota.table import FIRST_TILESET_NUMBER, KINDS, Table, read_table
 from tileloom.maps import Array

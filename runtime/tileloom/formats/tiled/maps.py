@@ -12,12 +12,12 @@ from tileloom.formats.contents import (
     MAX_LAYER_CELLS,
     Draft,
     EditorFile,
-    Mark,
     NoMaps,
     check_size,
     choose_layer,
     understanding,
 )
+from tileloom.formats.marks import Mark
 from tileloom.formats.relocation import relocated
 from tileloom.formats.tiled.cells import FLAGS, ID_BITS, decode
 from tileloom.formats.tiled.json_document import JsonDocument, Outline

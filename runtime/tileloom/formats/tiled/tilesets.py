@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tileloom.errors import FileError
-from tileloom.formats.contents import Mark, read_json
+from tileloom.formats.contents import read_json
+from tileloom.formats.marks import Mark
 from tileloom.formats.tiled.json_document import Outline
 from tileloom.formats.tiled.xml_document import read_xml, tileset_outline
 

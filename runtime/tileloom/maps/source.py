@@ -1,0 +1,19 @@
+"""A map that a request starts from."""
+
+from dataclasses import dataclass, field
+
+from tileloom.maps import Array, Grid
+from tileloom.maps.tileset import TileSet
+
+
+@dataclass(frozen=True, eq=False)
+class Source:
+    """It holds all that a redraw and its saving need, so its file may change or go. Arrays are [height, width]."""
+
+    tileset: TileSet = field(repr=False)
+    tiles: Grid = field(repr=False)
+    locked: Array = field(repr=False)  # the cells that a redraw keeps unless it is told to unlock them
+    editor_ids: Array = field(repr=False)  # NO_ID where a cell has none
+    # A second tile in a cell, such as the goal under a Sokoban box, and else UNDRAWN. Such a cell is always kept.
+    beneath: Grid = field(repr=False)
+    file: object = None  # what `tileloom.formats` needs to write a redraw into a copy of the file
