@@ -35,6 +35,8 @@ def load_palette(paths: Sequence[PathLike], tileset: TileSet, layer: str | None 
         raise FileError(f"no maps with this model's tiles were found in {', '.join(map(str, paths[:4]))}")
     for file, grids in files:
         _count(file, grids, tileset, uses)
+    all_grids = [grid for _, grids in files for grid in grids]
+    tileset = replace(tileset, stairs_inside=_stairs_are_inside(all_grids, tileset))
     if isinstance(floor := files[0][0], Floor):
         return _for_tower(tileset, uses, floor)
     return _weighted(tileset, uses)
@@ -52,6 +54,17 @@ def _read(paths: Sequence[PathLike], tileset: TileSet, layer: str | None) -> Ite
         except FileError:
             if by_name or path.suffix == ".js":
                 raise
+
+
+def _stairs_are_inside(grids: list[Grid], tileset: TileSet) -> bool:
+    """Whether the maps have stairs, and none on an outer ring. Stairs that a redraw would keep count too."""
+    entrances = np.flatnonzero(tileset.having("entrance"))
+    everywhere = inside = 0
+    for grid in grids:
+        stairs = np.isin(grid, entrances)
+        everywhere += int(stairs.sum())
+        inside += int(stairs[1:-1, 1:-1].sum())
+    return everywhere > 0 and inside == everywhere
 
 
 def _count(file: MapFile, grids: list[Grid], tileset: TileSet, uses: Uses) -> None:

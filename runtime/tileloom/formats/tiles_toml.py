@@ -14,6 +14,7 @@ HEADER = """\
 #
 # flips       which of "left-right", "top-bottom" and "diagonal" turn a good map into another good map.
 #             Each doubles the data. None suits art that faces one way, and a platformer allows only the first.
+# stairs_inside  true keeps entrances off a map's outer ring.
 # role        floor, wall, gate, item or entrance. Every role but wall can be walked on.
 # density     true gives the tile a low/medium/high condition.
 # editor_ids  the editor's tiles that read as this one. To merge tiles, list their ids in one and delete the rest.
@@ -28,10 +29,14 @@ PALETTE_HEADER = """\
 # weights      how often each of editor_ids is written; 0 is never.
 # one_per_map  true picks one for the whole map, rather than one for each cell.
 # locks        each door uses up one key. Doors, keys, arrival and exit are editor ids, or the names of tiles.
+# stairs_inside  true keeps entrances off a map's outer ring.
 
 """
-ALWAYS_WRITTEN = ("name", "glyph", "role", "colour", "flips", "arrival", "exit", "door", "key")
-PALETTE_KEYS = ("editor_tileset", "arrival", "exit", "locks", "tiles", "name", "editor_ids", "weights", "one_per_map")
+ALWAYS_WRITTEN = ("name", "glyph", "role", "colour", "flips", "arrival", "exit", "stairs_inside", "door", "key")
+PALETTE_KEYS = (
+    *("editor_tileset", "arrival", "exit", "stairs_inside", "locks", "tiles"),
+    *("name", "editor_ids", "weights", "one_per_map"),
+)
 Table = dict[str, Any]
 
 

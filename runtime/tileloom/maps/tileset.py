@@ -103,6 +103,7 @@ class TileSet:
     locks: tuple[Lock, ...] = ()
     arrival: Piece | None = None  # the entrance that the player starts on
     exit: Piece | None = None
+    stairs_inside: bool = False  # no entrance is drawn on a map's outer ring
 
     def __post_init__(self) -> None:
         if not 2 <= len(self.tiles) <= MAX_TILES:
@@ -205,4 +206,5 @@ class TileSet:
             locks=tuple(Lock(**lock) for lock in data.get("locks", ())),
             arrival=data.get("arrival"),
             exit=data.get("exit"),
+            stairs_inside=data.get("stairs_inside", False),
         )
