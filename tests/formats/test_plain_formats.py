@@ -36,7 +36,7 @@ def saved(folder, name, text):
 @given(maps=arrays(int, SHAPES, elements=st.integers(UNDRAWN, 5)))
 def test_what_is_written_is_read_back(tmp_path_factory, tiles, suffix, maps):
     path = tmp_path_factory.getbasetemp() / f"maps{suffix}"
-    write_maps(path, iter(maps), tiles)
+    write_maps(path, iter(maps), tiles, force=True)
     assert np.array_equal(read_maps(path, tiles), maps)
 
 
@@ -44,7 +44,7 @@ def test_what_is_written_is_read_back(tmp_path_factory, tiles, suffix, maps):
 def test_a_games_own_glyphs_may_be_a_question_mark_a_space_and_a_semicolon(tmp_path_factory, maps):
     maps[:, -1, -1] = 3  # a map of nothing but spaces is a blank
     path, tileset = tmp_path_factory.getbasetemp() / "own.txt", of_glyphs("? ;X")
-    write_maps(path, maps, tileset)
+    write_maps(path, maps, tileset, force=True)
     assert np.array_equal(read_maps(path, tileset), maps)
 
 

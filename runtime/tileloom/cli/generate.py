@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tileloom.cli.options import device_option, just_one, model_option
+from tileloom.cli.planning import force_option, outputs_of
 from tileloom.cli.request_options import level_options, request_options, to_request
 
 if TYPE_CHECKING:
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     "-o", "--output", metavar="FILE", multiple=True, callback=just_one, help="The extension picks the format."
 )
 @click.option("--report", metavar="FILE", help="Write each map's seed and measurements as JSON lines.")
+@force_option
 @click.option("--watch", is_flag=True, help="Show each step of the drawing, on standard error.")
 @request_options
 @level_options
@@ -37,6 +39,7 @@ def command(
     start: int,
     output: str | None,
     report: str | None,
+    force: bool,
     watch: bool,
     accept: str | None,
     palette: tuple[str, ...],
@@ -64,22 +67,31 @@ def command(
 
         options["on_step"] = watcher(generator.tileset, start)
     maps = _noted(generator.stream(n, seed, start=start, **options), show_seed=seed is None and start == 0)
+    outputs = outputs_of(model, [options["source"], options["like"], *palette], force)
+    if output is not None:
+        from tileloom.formats import read_source
+        from tileloom.formats.writing import MapWriter
+
+        source = read_source(options["source"], generator.tileset, options["layer"]) if options["source"] else None
+        size = options.get("height", generator.profile.height), options.get("width", generator.profile.width)
+        writer = MapWriter(output, source, start)
+        writer.plan(outputs, generator.tileset, n, source.tiles.shape if source else size)
     if report:
+        outputs.add_new(report)
         maps = _reported(maps, report)
     if output is None:
         _print(maps)
         return
 
-    from tileloom.formats import write_maps
-
     if n > 1 and sys.stderr.isatty():
         from tqdm import tqdm
 
         maps = tqdm(maps, total=n, unit="map", delay=1)
-    painted = (result.painted for result in maps)
-    first, *others = write_maps(output, painted, generator.tileset, options["source"], options["layer"])
-    if others:
-        click.echo(f"wrote {first} to {others[-1]}", err=True)
+    written = writer.write((result.painted for result in maps), generator.tileset)
+    if len(written) > 1:
+        click.echo(f"wrote {written[0]} to {written[-1]}", err=True)
+    elif written != [writer.path]:
+        click.echo(f"wrote {written[0]}", err=True)
 
 
 def _noted(maps: Iterable["Map"], show_seed: bool) -> Iterable["Map"]:

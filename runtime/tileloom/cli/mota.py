@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tileloom.cli.options import device_option, model_option
+from tileloom.cli.planning import force_option, outputs_of
 from tileloom.cli.request_options import level_options, request_options, to_request
 
 if TYPE_CHECKING:
@@ -19,23 +20,33 @@ if TYPE_CHECKING:
 @click.option("--title", metavar="TEXT", help="Each floor's title; {n} is its number. The default is its id.")
 @click.option("--dry-run", is_flag=True, help="Draw the floors, but leave the project as it is.")
 @click.option("-o", "--output", metavar="FILE", help="Also write the floors to this file, such as a picture.")
+@force_option
 @level_options
 @request_options
 @device_option
-def command(project: str, model: str, n: int, seed: int | None, output: str | None, device: str, **given: Any) -> None:
+def command(
+    project: str, model: str, n: int, seed: int | None, output: str | None, force: bool, device: str, **given: Any
+) -> None:
     """Add a chain of floors to a mota-js project.
 
     --palette also takes the ids of the project's floors; the default is all of them. Combat balance is not checked.
     """
-    from tileloom.formats import write_maps
+    from tileloom.formats.writing import MapWriter
     from tileloom.levels.generator import LevelGenerator
     from tileloom.levels.mota import add_floors
 
+    generator, options = LevelGenerator.load(model, device), to_request(given)
+    if output:
+        outputs = outputs_of(model, [project, options["source"], options["like"], *options["palette"]], force)
+        size = options.get("height", generator.profile.height), options.get("width", generator.profile.width)
+        writer = MapWriter(output)
+        writer.plan(outputs, generator.tileset, n, size)
+
     def preview(maps: list["Map"]) -> None:
         if output:
-            write_maps(output, (level.painted for level in maps), maps[0].tileset)
+            writer.write((level.painted for level in maps), maps[0].tileset)
 
-    added = add_floors(LevelGenerator.load(model, device), project, n, seed, on_drawn=preview, **to_request(given))
+    added = add_floors(generator, project, n, seed, on_drawn=preview, **options)
     for floor_id, level in added.floors.items():
         stairs = (",".join(map(str, cell or ())) for cell in (level.arrival, level.exit))
         click.echo("{}  down {:7} up {:7} seed {}".format(floor_id, *stairs, level.seed))

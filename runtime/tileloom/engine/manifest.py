@@ -12,6 +12,7 @@ from tileloom.files import PathLike
 FORMAT_VERSION = 1
 KEY = "tileloom"
 BUNDLED = Path(__file__).parents[1] / "bundled"
+PARTS = ("style", "encoder", "decoder")  # the graphs that may lie beside a model
 Manifest = dict[str, Any]  # "format" and "kind", then whatever that kind of model needs
 
 

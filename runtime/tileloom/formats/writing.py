@@ -1,69 +1,193 @@
-"""Writing maps: as a new file, or into a copy of the editor's file that they were redrawn from."""
+"""Writing maps: as a new file, or into a copy of the file that they were redrawn from."""
 
+import copy
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from importlib import import_module
 from itertools import chain, islice
 from pathlib import Path
-from typing import TypeVar, cast
 
 from tileloom.errors import FileError
-from tileloom.files import PathLike, replacing
-from tileloom.formats.contents import EditorFile
+from tileloom.files import PathLike, replacing, same_file
+from tileloom.formats.contents import MAX_LAYER_CELLS, EditorFile, MapFile
+from tileloom.formats.earlier import loss_by_copy, loss_by_new_maps, maps_in
 from tileloom.formats.matching import Matcher, has_own_numbers
-from tileloom.formats.reading import TABLES, TEXT, open_maps
-from tileloom.maps import Grid
+from tileloom.formats.reading import TABLES, TEXT
+from tileloom.formats.sources import read_source
+from tileloom.maps import UNDRAWN, Array, Grid
 from tileloom.maps.palette import Painted, Variants, variant_grid
+from tileloom.maps.source import Source
 from tileloom.maps.tileset import TileSet
+from tileloom.outputs import Outputs
 
 # The module whose `write(path, grids, tileset)` makes a new file.
 WRITERS = dict.fromkeys(TEXT, "text") | dict.fromkeys(TABLES, "csv_table")
 WRITERS |= {".json": "json_grids", ".npy": "npy", ".png": "png", ".ldtk": "ldtk.new"}
 TILED = (".tmx", ".tmj")
-T = TypeVar("T")
+EDITORS = (*TILED, ".ldtk", ".js")  # each redraw of such a file gets a copy of its own
+MAX_NUMBERED_FILES = 100_000
 
 
 def write_maps(
-    path: PathLike, grids: Iterable[Grid | Painted], tileset: TileSet, source: object = None, layer: str | None = None
+    path: PathLike,
+    grids: Iterable[Grid | Painted],
+    tileset: TileSet,
+    source: object = None,
+    layer: str | None = None,
+    *,
+    force: bool = False,
+    start: int = 0,
 ) -> list[Path]:
-    """`source` is what the maps were redrawn from; if it is an editor's file, the rest of it is carried over.
+    """Returns the files written. `source` is the `Source` or the path that the maps were redrawn from.
 
-    Where a file holds one map and there are several, they go to NAME-1.EXT, NAME-2.EXT and so on. Returns the files.
+    The rest of the source's file is carried over. Where a file holds one map and there are several, or `start` is
+    above 0, they go to NAME-1.EXT, NAME-2.EXT and so on, from `start + 1`. Only `force` replaces such a file, a
+    project, or a file of more maps, and nothing replaces the source with less than it holds.
     """
-    path, suffix = Path(path), Path(path).suffix.lower()
-    if suffix not in (*WRITERS, *TILED, ".js"):
-        raise FileError(f"cannot tell a format from the name {path}; end it in one of {', '.join((*WRITERS, *TILED))}")
-    original, written = None, []
     if isinstance(source, str | os.PathLike):
-        file = open_maps(source, tileset, layer)
-        original = file.path
-        if isinstance(file, EditorFile) and suffix in file.suffixes:
-            if len(file.drafts) > 1:
-                raise FileError(f"{original} holds several maps; name the one to replace, as in {original}#1")
-            for index, (target, grid) in enumerate(_targets(path, grids, original)):
-                copy = cast(EditorFile, open_maps(source, tileset, layer)) if index else file
-                values = Matcher(tileset).redrawn_values(copy, copy.drafts[0], grid)
-                _write_together(copy.rewritten(copy.drafts[0], values, target))
-                written.append(target)
-            return written
-        if isinstance(file, EditorFile) and suffix in TILED and file.suffixes[0] in TILED:
-            raise FileError(f"{path} would lose the rest of {original}; end its name in {file.suffixes[0]} instead")
-        if _same(path, original) and len(open_maps(original, tileset, layer).drafts) > 1:
-            raise FileError(f"{path} would lose its other maps; write the redrawn map to another file")
-    if suffix == ".js":
-        raise FileError(f"{path} can only be a redraw of a mota-js floor; add new floors with `tileloom mota`")
-    tileset, plain = _as_variants(grids, tileset)
-    if suffix in TILED:
-        from tileloom.formats.tiled.new import NewMaps
+        source = read_source(source, tileset, layer)
+    writer = MapWriter(path, source if isinstance(source, Source) else None, start)
 
-        new = NewMaps(tileset)
-        for target, tiles in _targets(path, plain, original):
-            _write_together(new.files(target, tiles))
-            written.append(target)
-        return written
-    import_module(f"tileloom.formats.{WRITERS[suffix]}").write(path, plain, tileset)
-    return [path]
+    # A stream is read only as far ahead as the plan depends on its length.
+    rest = iter(grids)
+    enough = None if writer.one_map_a_file else max(2, maps_in(writer.path, tileset) or 0)
+    first = list(islice(rest, enough))
+    writer.plan(Outputs([writer.original.path] if writer.original else [], force), tileset, len(first))
+    return writer.write(chain(first, rest), tileset)
+
+
+class MapWriter:
+    """`plan` refuses whatever can be known to go wrong before the maps are drawn. Then `write` writes them."""
+
+    def __init__(self, path: PathLike, source: Source | None = None, start: int = 0) -> None:
+        self.path, self.source, self.start = Path(path), source, start
+        self.suffix = self.path.suffix.lower()
+        self.original = source.file if source and isinstance(source.file, MapFile) else None
+        self._targets: list[Path] = []
+        self._copied: EditorFile | None = None  # the file that the maps go into copies of
+        if isinstance(self.original, EditorFile) and self.suffix in self.original.suffixes:
+            self._copied = self.original
+            self.one_map_a_file = any(suffix in EDITORS for suffix in self.original.suffixes)
+        else:
+            self._check_format()
+            self.one_map_a_file = self.suffix in TILED
+
+    def plan(self, outputs: Outputs, tileset: TileSet, count: int, shape: tuple[int, ...] | None = None) -> None:
+        """Add the files for `count` maps to `outputs`. `shape` is the height and width of each map."""
+        numbered = self.one_map_a_file and (count != 1 or self.start > 0)
+        self._targets = self._numbered(count) if numbered else [self.path]
+        if self._copied and not self.one_map_a_file and count != 1:
+            self._copied = None  # several redraws of a plain file go into one new file
+            self._check_format()
+        if self._copied:
+            self._plan_copies(outputs, tileset, self._copied, numbered)
+            return
+
+        self._check_fit(count, shape)
+        if numbered:
+            for target in self._targets:
+                outputs.add_new(target)
+        elif self._is_original(self.path) and count == 1 and not isinstance(self.original, EditorFile):
+            if maps_in(self.path, tileset) != 1:
+                raise FileError(f"{self.path} would lose its other maps; write the redrawn map to another file")
+            outputs.add_in_place(self.path)
+        else:
+            outputs.add(self.path)
+            if not outputs.force and (loss := loss_by_new_maps(self.path, count, tileset)):
+                outputs.refuse_unless_forced(loss)
+
+    def write(self, grids: Iterable[Grid | Painted], tileset: TileSet) -> list[Path]:
+        if self._copied:
+            file, matcher = self._copied, Matcher(tileset)
+            for target, grid in zip(self._targets, grids, strict=True):
+                values = matcher.redrawn_values(file, file.drafts[0], grid)
+                _write_together(_rewritten(file, values, target, tileset))
+            return self._targets
+
+        tileset, plain = _as_variants(grids, tileset)
+        if self.suffix in TILED:
+            from tileloom.formats.tiled.new import NewMaps
+
+            new = NewMaps(tileset)
+            for target, tiles in zip(self._targets, plain, strict=True):
+                _write_together(new.files(target, tiles))
+        else:
+            import_module(f"tileloom.formats.{WRITERS[self.suffix]}").write(self.path, plain, tileset)
+        return self._targets
+
+    def _check_format(self) -> None:
+        """Whether a new file can be made under this name."""
+        path, original = self.path, self.original
+        if self.suffix == ".js":
+            raise FileError(f"{path} can only be a redraw of a mota-js floor; add new floors with `tileloom mota`")
+        if self.suffix not in (*WRITERS, *TILED):
+            known = ", ".join((*WRITERS, *TILED))
+            raise FileError(f"cannot tell a format from the name {path}; end it in one of {known}")
+        if isinstance(original, EditorFile) and self.suffix in TILED and original.suffixes[0] in TILED:
+            raise FileError(
+                f"{path} would lose the rest of {original.path}; end its name in {original.suffixes[0]} instead"
+            )
+
+    def _check_fit(self, count: int, shape: tuple[int, ...] | None) -> None:
+        """Whether a new file can hold these maps."""
+        if self.source and (self.source.beneath != UNDRAWN).any() and self.suffix not in (*TEXT, ".png"):
+            raise FileError(
+                f"{self.path} cannot show a cell with two tiles, such as a box on a goal; write text or a picture"
+            )
+        if shape is None or count < 1:
+            return
+        height, width = shape
+        if self.suffix == ".png":
+            from tileloom.maps.pictures import check_sheet
+
+            check_sheet(count, height, width)
+        if self.suffix == ".ldtk" and count * height * width > MAX_LAYER_CELLS:
+            raise FileError(
+                f"a new LDtk project holds at most {MAX_LAYER_CELLS:,} cells; draw fewer maps, or write text"
+            )
+
+    def _numbered(self, count: int) -> list[Path]:
+        if count > MAX_NUMBERED_FILES:
+            raise FileError(f"at most {MAX_NUMBERED_FILES:,} numbered files are written at once; go on with --start")
+        numbers = range(self.start + 1, self.start + count + 1)
+        return [self.path.with_stem(f"{self.path.stem}-{number}") for number in numbers]
+
+    def _plan_copies(self, outputs: Outputs, tileset: TileSet, file: EditorFile, numbered: bool) -> None:
+        """A copy of the unchanged map shows which files go with it, such as LDtk's external levels."""
+        has_parts = True
+        for target in self._targets:
+            in_place = not numbered and self._is_original(target)
+            if in_place:
+                outputs.add_in_place(target)
+            elif numbered:
+                outputs.add_new(target)
+            else:
+                outputs.add(target)
+            if not has_parts:
+                continue
+
+            parts = _rewritten(file, file.drafts[0].values, target, tileset)
+            content = parts.pop(target, b"")
+            has_parts = bool(parts)
+            if not (in_place or outputs.force) and (loss := loss_by_copy(target, content, tileset)):
+                outputs.refuse_unless_forced(loss)
+            for part in parts:
+                if in_place:
+                    outputs.add_in_place(part)
+                elif target.exists():  # they belong to the copy that is being replaced
+                    outputs.add(part)
+                else:
+                    outputs.add_new(part)
+
+    def _is_original(self, path: Path) -> bool:
+        return self.original is not None and same_file(path, self.original.path)
+
+
+def _rewritten(file: EditorFile, values: Array, target: Path, tileset: TileSet) -> dict[Path, bytes]:
+    """Rewriting uses a file up, so it is done on a copy, which shares the tile set."""
+    spare = copy.deepcopy(file, {id(tileset): tileset})
+    return spare.rewritten(spare.drafts[0], values, target)
 
 
 def _as_variants(grids: Iterable[Grid | Painted], tileset: TileSet) -> tuple[TileSet, Iterator[Grid]]:
@@ -71,23 +195,6 @@ def _as_variants(grids: Iterable[Grid | Painted], tileset: TileSet) -> tuple[Til
     if not (tileset.has_palette and has_own_numbers(tileset)):
         return tileset, (grid.tiles if isinstance(grid, Painted) else grid for grid in grids)
     return Variants.of(tileset), (variant_grid(grid, tileset) for grid in grids)
-
-
-def _targets(path: Path, grids: Iterable[T], original: Path | None) -> Iterator[tuple[Path, T]]:
-    rest = iter(grids)
-    first = list(islice(rest, 2))
-    if len(first) == 1:
-        yield path, first[0]
-        return
-    for number, grid in enumerate(chain(first, rest), 1):
-        target = path.with_stem(f"{path.stem}-{number}")
-        if original and _same(target, original):
-            raise FileError(f"map {number} would overwrite the input, {original}; choose another name for the output")
-        yield target, grid
-
-
-def _same(a: Path, b: Path) -> bool:
-    return a.exists() and a.samefile(b)
 
 
 def _write_together(files: dict[Path, bytes]) -> None:

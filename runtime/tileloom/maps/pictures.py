@@ -11,7 +11,8 @@ from tileloom.maps import Array, Grid
 from tileloom.maps.sprites import SIZE, tile_art, tile_pictures
 from tileloom.maps.tileset import TileSet
 
-MAX_CELLS = 2**19
+MAX_CELLS = 2**19  # in the maps of one sheet
+MAX_LAID_OUT = 2**20  # with the gaps, and with as much room for each map as the widest and the highest take
 MAX_PIXELS = 4096**2
 BACKGROUND = (18, 18, 28)
 
@@ -21,11 +22,13 @@ def sheet(grids: Iterable[Grid], tileset: TileSet, columns: int | None = None) -
     listed, cells = [], 0
     for grid in grids:
         listed.append(grid)
-        if (cells := cells + grid.size) > MAX_CELLS:
-            raise RequestError(f"one picture holds at most {MAX_CELLS} cells; draw fewer maps, or write text")
-    height, width = np.max([grid.shape for grid in listed], axis=0) + 1
-    columns = columns or min(len(listed), math.ceil(math.sqrt(len(listed) * height / width * 1.3)))
-    rows = math.ceil(len(listed) / columns)
+        cells += grid.size
+        _check_cells(cells)
+    if not listed:
+        raise RequestError("a picture needs at least one map")
+    height = max(grid.shape[0] for grid in listed) + 1
+    width = max(grid.shape[1] for grid in listed) + 1
+    rows, columns = _arrange(len(listed), height, width, columns)
     layout = np.full((rows * height - 1, columns * width - 1), -1)
     for index, grid in enumerate(listed):
         top, left = index // columns * height, index % columns * width
@@ -38,6 +41,12 @@ def sheet(grids: Iterable[Grid], tileset: TileSet, columns: int | None = None) -
         [*(_resized(art, side) for art in tile_art(tileset)), np.full((side, side, 3), BACKGROUND, np.uint8)]
     )
     return Image.fromarray(art[layout].swapaxes(1, 2).reshape(len(layout) * side, -1, 3))
+
+
+def check_sheet(count: int, height: int, width: int) -> None:
+    """Refuse what `sheet` would, before the maps are drawn."""
+    _check_cells(count * height * width)
+    _arrange(count, height + 1, width + 1, None)
 
 
 def labelled_tiles(tileset: TileSet) -> Image.Image:
@@ -53,6 +62,23 @@ def labelled_tiles(tileset: TileSet) -> Image.Image:
         lines = tile.name, f"{tile.glyph!a}  {tile.role}", ids
         pen.text((left + side + 8, top), "\n".join(line[:26] for line in lines), "#e8e8f0", font, spacing=3)
     return picture
+
+
+def _check_cells(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise RequestError(f"one picture holds at most {MAX_CELLS:,} cells; draw fewer maps, or write text")
+
+
+def _arrange(count: int, height: int, width: int, columns: int | None) -> tuple[int, int]:
+    """The rows and columns of a sheet of `count` places, each `height` by `width` cells with its gap."""
+    columns = columns or min(count, math.ceil(math.sqrt(count * height / width * 1.3)))
+    rows = math.ceil(count / columns)
+    if rows * height * columns * width > MAX_LAID_OUT:
+        raise RequestError(
+            f"{count:,} maps with room for {width - 1}x{height - 1} each pass one picture's limit of"
+            f" {MAX_LAID_OUT:,} cells with the gaps; give fewer maps, or maps of one size"
+        )
+    return rows, columns
 
 
 def _resized(art: Array, side: int) -> Array:
