@@ -83,7 +83,7 @@ def test_closed_connections_free_their_workers(server):
             with closing(HTTPConnection(urlsplit(server.url).netloc)) as connection:
                 connection.request("POST", "/api", silent, {"Content-Type": "application/json"})
                 client.call("hello")  # by its reply, the other request has been taken
-    assert ask(server, body=b'{"method": "describe"}')[0] == 200
+    assert ask(server, body=b'{"method": "generate", "params": {"steps": 1}}')[0] == 200
 
 
 def test_a_port_in_use_is_one_line(server, cli):

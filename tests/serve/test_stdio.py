@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from threading import Timer
 
 import pytest
 
@@ -42,6 +43,25 @@ def test_too_many_waiting_requests_are_refused_and_closing_stdin_ends_the_rest_u
     child.stdin.write(line("greeting", "hello") * 2000)  # more replies than the pipe holds
     child.stdin.close()
     assert child.wait(60) == 0
+
+
+def test_quick_methods_and_games_are_answered_while_the_queue_is_full_of_endless_streams(child):
+    child.stdin.write("".join(line(number, "generate", **ENDLESS) for number in range(MAX_PENDING)))
+    deadline = Timer(120, child.kill)
+    deadline.start()
+
+    def ask(method, **params):
+        child.stdin.write(line(method, method, **params))
+        return next(replies(child))["result"]
+
+    try:
+        assert ask("models")["models"][0]["name"] == "tower"
+        world = ask("describe", model="sokoban-world")["description"]
+        frame = [[0] * world["width"]] * world["height"]
+        assert ask("play_step", session=ask("play_start", frame=frame)["session"], action=0)["frame"]
+        assert ask("write", maps=[[[1] * 5] * 5])["content"] == "#####\n" * 5
+    finally:
+        deadline.cancel()
 
 
 def test_what_a_library_prints_does_not_reach_stdout():

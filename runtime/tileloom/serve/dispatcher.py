@@ -23,23 +23,56 @@ from tileloom.serve.messages import (
 )
 from tileloom.serve.playing import MAX_SESSIONS, Sessions
 
-WORKERS = 8
-MAX_PENDING = 128
+WORKERS = 8  # in each lane
+MAX_PENDING = 128  # running or waiting, in each lane
+SLOW_METHODS = ("generate",)
 LIMITS = {
     "request_bytes": wire.MAX_BYTES,
     "reply_cells": MAX_CELLS,
     "pending_requests": MAX_PENDING,
     "play_sessions": MAX_SESSIONS,
 }
+Handler = Callable[[Any, Call], object]
+
+
+class Lane:
+    """Threads with a queue of their own, so that a request never waits for those of another lane."""
+
+    def __init__(self, name: str) -> None:
+        self._pool = ThreadPoolExecutor(WORKERS, f"tileloom-{name}")
+        self._pending: set[Call] = set()
+        self._lock = Lock()
+
+    def submit(self, handler: Handler, params: object, call: Call) -> Future[Reply]:
+        with self._lock:
+            if len(self._pending) >= MAX_PENDING:
+                raise wire.ProtocolError("busy", f"{MAX_PENDING} requests are waiting; ask again when one has ended")
+            self._pending.add(call)
+        return self._pool.submit(self._answer, handler, params, call)
+
+    def calls(self) -> list[Call]:
+        with self._lock:
+            return list(self._pending)
+
+    def finish(self) -> None:
+        self._pool.shutdown()
+
+    def _answer(self, handler: Handler, params: object, call: Call) -> Reply:
+        try:
+            call.raise_if_stopped()
+            return Success(call.id, handler(params, call))
+        except Exception as error:
+            return wire.failure(call.id, error)
+        finally:
+            with self._lock:
+                self._pending.discard(call)
 
 
 class Dispatcher:
     def __init__(self, catalogue: Catalogue) -> None:
-        self._pool = ThreadPoolExecutor(WORKERS, "tileloom")
-        self._pending: set[Call] = set()
-        self._lock = Lock()
+        self._slow, self._quick = Lane("slow"), Lane("quick")
         sessions = Sessions()
-        self._handlers: dict[str, Callable[[Any, Call], object]] = {
+        self._handlers: dict[str, Handler] = {
             "models": lambda params, call: catalogue.models(),
             "describe": lambda params, call: catalogue.describe(params.model),
             "generate": lambda params, call: generating.generate(catalogue.generator(params.model), params, call),
@@ -62,35 +95,20 @@ class Dispatcher:
             elif isinstance(params, CancelParams):
                 reply.set_result(Success(call.id, self._cancel(params.id)))
             else:
-                self._admit(call)
-                reply = self._pool.submit(self._answer, method, params, call)
+                lane = self._slow if method in SLOW_METHODS else self._quick
+                reply = lane.submit(self._handlers[method], params, call)
         except Exception as error:
             reply.set_result(wire.failure(call.id, error))
         return call, reply
 
     def finish(self) -> None:
         """Wait until every accepted request has been answered."""
-        self._pool.shutdown()
-
-    def _admit(self, call: Call) -> None:
-        with self._lock:
-            if len(self._pending) >= MAX_PENDING:
-                raise wire.ProtocolError("busy", f"{MAX_PENDING} requests are waiting; ask again when one has ended")
-            self._pending.add(call)
+        self._quick.finish()
+        self._slow.finish()
 
     def _cancel(self, request_id: Id) -> Cancelled:
-        with self._lock:
-            calls = [call for call in self._pending if call.id == request_id and request_id is not None]
+        pending = self._slow.calls() + self._quick.calls()
+        calls = [call for call in pending if call.id == request_id and request_id is not None]
         for call in calls:
             call.stop.set()
         return Cancelled(bool(calls))
-
-    def _answer(self, method: str, params: object, call: Call) -> Reply:
-        try:
-            call.raise_if_stopped()
-            return Success(call.id, self._handlers[method](params, call))
-        except Exception as error:
-            return wire.failure(call.id, error)
-        finally:
-            with self._lock:
-                self._pending.discard(call)
