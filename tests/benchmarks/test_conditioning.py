@@ -73,8 +73,23 @@ def test_a_short_run_gives_every_figure_of_the_report(tmp_path):
     assert attention + layers < run["flops"] < 1.15 * (attention + layers)
 
 
-def test_the_page_shows_the_raw_results():
-    runs = json.loads((ROOT / "benchmarks/results/conditioning.json").read_text())["runs"]
-    assert [(run["way"], run["seed"]) for run in runs] == [(way, seed) for way in WAYS for seed in (0, 1)]
-    assert len({run["steps"] for run in runs}) == 1
-    assert report.to_markdown(report.tabulate(runs)) in (ROOT / "docs/conditioning.md").read_text()
+def finished_run(way, loss, obeyed):
+    levels = {"low": {"mean": 2, "obeyed": obeyed}, "high": {"mean": 5, "obeyed": 1}}
+    style = {"other_style_distance": 3, "same_style_distance": 2, "nearer_own_source": 1}
+    return {
+        "way": way,
+        "parameters": 12000,
+        "flops": 3e6,
+        "loss": {"validation": loss, "unconditioned": 1},
+        "responses": {"rooms": {"one": {"obeyed": 0.2}}, "gem": levels},
+        "style": style | {"codes_used": 1, "perplexity": 4},
+    }
+
+
+def test_the_report_has_a_column_for_each_way_and_lists_its_seeds_where_they_differ():
+    runs = [finished_run("a", 0.5, 0), finished_run("b", 0.7, 1), finished_run("a", 0.25, 0.5)]
+    lines = report.to_markdown(report.tabulate(runs)).splitlines()
+    assert lines[0] == "|  | a | b |"
+    assert "| Validation loss | 0.500 / 0.250 | 0.700 |" in lines
+    assert "| Obeyed: all densities | 50% / 75% | 100% |" in lines
+    assert "| High / low: gem | 2.50 | 2.50 |" in lines

@@ -26,10 +26,19 @@ def test_a_block_regresses_its_vectors_and_only_adaln_zero_starts_as_the_identit
     assert torch.equal(block(x, torch.randn(2, 1, 16)), x) == is_identity
 
 
-def test_the_reference_preset_is_six_plain_adaln_layers(tower):
-    network = MaskGIT(PRESETS["reference"], tower.profile)
-    shapes = [(b.attention.heads, b.feed_forward[1].weight.shape, b.attention_norm.vectors) for b in network.blocks]
-    assert shapes == [(4, (1024, 256), 2)] * 6
+@torch.no_grad()
+def test_every_block_of_the_reference_preset_hears_the_conditions_and_far_cells_before_any_training(tower):
+    torch.manual_seed(0)
+    config = PRESETS["reference"]
+    cells, conditions = torch.randn(1, 9, 9, config.width), torch.randn(1, 1, 1, config.width)
+    other_corner = cells.clone()
+    other_corner[0, 8, 8] = torch.randn(config.width)
+    for block in MaskGIT(config, tower.profile).eval().blocks:
+        corner = block(cells, conditions)[0, 0, 0]
+        assert not torch.allclose(block(cells, -conditions)[0, 0, 0], corner, atol=1e-4)
+        assert not torch.allclose(block(other_corner, conditions)[0, 0, 0], corner, atol=1e-4)
+        # With no convolution, a block knows a cell's place only from what the cell holds.
+        assert torch.allclose(block(cells.flip(1), conditions)[0, 8, 0], corner, atol=1e-4)
 
 
 @torch.no_grad()
