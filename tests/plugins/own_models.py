@@ -34,13 +34,18 @@ def trained_on_tmx(folder, tile_ids):
 
 
 def tower_with_tile(folder, index, **fields):
-    """The bundled tower, with other fields in one of its tiles."""
+    return tower_with_tiles(folder, {index: fields})
+
+
+def tower_with_tiles(folder, changes):
+    """The bundled tower, with other fields in some of its tiles: {tile id: fields}."""
     onnx = pytest.importorskip("onnx")
     model = onnx.load(find_model("tower"))
     (entry,) = (entry for entry in model.metadata_props if entry.key == KEY)
     manifest = json.loads(entry.value)
-    manifest["counts"].pop(manifest["tileset"]["tiles"][index]["name"], None)
-    manifest["tileset"]["tiles"][index] |= fields
+    for index, fields in changes.items():
+        manifest["counts"].pop(manifest["tileset"]["tiles"][index]["name"], None)
+        manifest["tileset"]["tiles"][index] |= fields
     manifest["tileset"]["editor_tileset"] = "tower"
     entry.value = json.dumps(manifest)
     onnx.save(model, folder / "changed.onnx")

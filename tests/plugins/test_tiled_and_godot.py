@@ -2,13 +2,16 @@
 
 import json
 import re
+import shlex
 from contextlib import ExitStack
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from plugins.editors import PATIENCE, START, has_ended, wait_for
-from plugins.own_models import tower_with_tile, trained_on_tmx
+from plugins.own_models import tower_with_tile, tower_with_tiles, trained_on_tmx
 from tileloom import Generator
 from tileloom.levels.generator import LevelGenerator
 
@@ -249,6 +252,114 @@ def test_a_palette_beside_the_model_picks_among_the_tiles_of_one_name(editor, tm
     after = editor.cells()
     assert [[after.get((x, y), [EMPTY])[0] for x in range(13)] for y in range(13)] == expected[0].editor_ids.tolist()
     assert tally(after, RESOURCE) > 2 and tally(after, MONSTER) > 2
+
+
+def write_tmx(path, cells, names):
+    """The same map as a file, for the command line."""
+    flags = [0, 1 << 31, 1 << 30, 3 << 30]
+    gids = [tile + 1 + flags[flips & 3] + (flips >> 2 << 29) for tile, flips in in_rows(cells)]
+    tiles = "".join(f'<tile id="{tile}" type="{name}"/>' for tile, name in enumerate(names))
+    path.write_text(
+        '<map orientation="orthogonal" width="13" height="13" tilewidth="16" tileheight="16">'
+        f'<tileset firstgid="1" name="tower" tilewidth="16" tileheight="16" tilecount="6">{tiles}</tileset>'
+        f'<layer name="Floor" width="13" height="13"><data encoding="csv">{",".join(map(str, gids))}</data></layer>'
+        "</map>",
+        encoding="utf-8",
+    )
+
+
+def in_rows(cells):
+    return [cells[x, y] for y in range(13) for x in range(13)]
+
+
+def gids_in(path):
+    return [int(gid) for gid in ElementTree.parse(path).find("layer/data").text.split(",")]
+
+
+# Each has the model's changed tiles, the editor's renamed tiles, and the counts.
+MATCHING = {
+    "names in another case and with other punctuation": (
+        {ENTRANCE: {"name": "große_tür"}},
+        {ENTRANCE: "GROSSE\N{EM DASH}TÜR", DOOR: "Door"},
+        {"große_tür": 3, "door": 2},
+    ),
+    "the most used of two tiles with one name": ({}, {MONSTER: "resource"}, {"resource": 4, "monster": 0}),
+    "the model's first editor id before the first name": (
+        {DOOR: {"editor_ids": [RESOURCE]}},
+        {RESOURCE: "door"},
+        {"door": 3, "resource": 0},
+    ),
+    "two of the model's tiles with one editor id": (
+        {RESOURCE: {"editor_ids": [MONSTER]}, MONSTER: {"editor_ids": [MONSTER]}},
+        {MONSTER: ""},
+        {"resource": 4, "monster": 0},
+    ),
+    "a named tile that the model has only flipped": (
+        {DOOR: {"editor_ids": [RESOURCE], "editor_flips": "v"}},
+        {},
+        {"door": 3, "resource": 2},
+    ),
+}
+
+
+@pytest.mark.parametrize("case", MATCHING)
+def test_tiles_are_read_and_painted_as_the_command_line_does(editor, tower, cli, tmp_path, case):
+    changes, renamed, counts = MATCHING[case]
+    model = tower_with_tiles(tmp_path, changes)
+    names = [renamed.get(tile, name) for tile, name in enumerate(tower.tileset.names)]
+    for tile, name in renamed.items():
+        editor.name_tile(tile, name)
+    write_tmx(tmp_path / "before.tmx", editor.cells(), names)
+    options = [f"--count={name}={count}" for name, count in counts.items()]
+    options += ["--from", "before.tmx", "--region", ",".join(map(str, SELECTION)), "--seed", 1, "--device", "cpu"]
+    done = cli("generate", "--model", model, *options, "-o", "expected.tmx")
+    assert done.returncode == 0, done.stderr
+
+    editor.use_model(str(model))
+    editor.outcome()
+    editor.select(SELECTION)
+    editor.set_seed("1")
+    for row, (name, count) in enumerate(counts.items()):
+        editor.set_count(row, name, str(count))
+    editor.draw()
+    write_tmx(tmp_path / "after.tmx", editor.cells(), names)
+    assert gids_in(tmp_path / "after.tmx") == gids_in(tmp_path / "expected.tmx") != gids_in(tmp_path / "before.tmx")
+
+
+def test_a_tile_is_found_among_thousands_in_another_tileset(editor, tmp_path):
+    Image.new("RGBA", (1024, 1024), "red").save(tmp_path / "large.png")
+    editor.name_tile(DOOR, "")
+    editor.add_large_tileset(str(tmp_path / "large.png"), "door")
+    editor.select(SELECTION)
+    editor.set_count(0, "door", "3")
+    editor.draw()
+    assert tally(editor.cells(), 4095) == 3
+    editor.set_count(0, "door", "0")
+    editor.draw()
+    assert tally(editor.cells(), 4095) == 0
+
+
+def test_only_what_the_designer_chose_is_sent_and_kept_cells_are_told(editor, tmp_path):
+    # The real server, with its requests written down and `kept` set to 7 in its maps.
+    requests, spy = tmp_path / "requests", tmp_path / "python"
+    serve = f'tee -a {shlex.quote(str(requests))} | {shlex.quote(str(editor.python))} "$@"'
+    spy.write_text(f"""#!/bin/sh\n{serve} | sed -u 's/,"kept":[0-9]*//; s/"passes":/"kept":7,&/'\n""")
+    spy.chmod(0o755)
+    editor.receipt.write_text(json.dumps({"python": str(spy)}))
+    editor.press("reload")
+    editor.outcome()
+    try:
+        editor.select(SELECTION)
+        assert re.match(r"Seed 1 changed \d+ cells? and had to keep 7\.", editor.draw())
+        editor.set_connected(False)
+        editor.draw()
+    finally:
+        editor.quit()  # so that no other test gets this server
+        editor.process.wait(PATIENCE)
+    sent = map(json.loads, requests.read_text().splitlines())
+    usual, unconnected = (request["params"] for request in sent if request["method"] == "generate")
+    assert {name for name, value in usual.items() if value != {}} == {"model", "source", "region", "seed"}
+    assert unconnected["connected"] is False
 
 
 def test_even_a_hanging_server_ends_when_the_editor_quits(editor):

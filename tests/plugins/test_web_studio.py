@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -82,6 +84,31 @@ def test_the_controls_and_the_variations_give_the_librarys_maps(studio, tower):
     assert np.array_equal(Image.open(studio.download("PNG")), sheet([expected[2].tiles], tower.tileset))
 
 
+def test_only_what_the_designer_chose_is_sent(studio):
+    def sent():
+        with studio.page.expect_request("**/api") as request:
+            studio.draw()
+        return {name: value for name, value in request.value.post_data_json["params"].items() if value != {}}
+
+    usual = sent()
+    assert usual.keys() == {"model", "width", "height", "n", "watch", "stream"}
+    studio.page.get_by_text("More", exact=True).click()
+    studio.page.get_by_label("Keep the map connected").uncheck()
+    assert sent() == usual | {"connected": False}
+
+
+def test_a_redraw_says_how_many_cells_it_changed_and_kept_beside_its_notes(studio, hall):
+    def with_figures(route):
+        messages = [json.loads(line) for line in route.fetch().text().splitlines()]
+        for message in messages:
+            message.get("map", {}).update(changed=5, kept=2, notes=["a note"])
+        route.fulfill(body="".join(json.dumps(message) + "\n" for message in messages))
+
+    studio.page.route("**/api", with_figures)
+    studio.draw("v")
+    expect(studio.message).to_have_text("Changed 5 cells and had to keep 2. a note")
+
+
 def test_painted_tiles_survive_a_new_drawing_and_a_reload(studio):
     studio.press("n", "3")
     studio.drag((2, 5), (8, 5))
@@ -108,7 +135,7 @@ def test_fill_erase_and_vary(studio, hall):
     assert ((filled != expected) == (expected == "?")).all()
     studio.press("Escape")
     studio.draw("v")
-    expect(studio.message).to_be_hidden()
+    expect(studio.page.locator("#message.error")).to_be_hidden()
     assert (studio.glyphs() != filled).mean() <= 0.3
     studio.press(*["Control+z"] * 4)
     assert (studio.glyphs() == hall).all()

@@ -65,7 +65,9 @@ function number(name, properties) {
 
 function check(name, defaultChecked) {
   const input = element("input", { type: "checkbox", defaultChecked });
-  return { node: element("label", { className: "check" }, input, name), value: () => input.checked };
+  // What is stated must hold, so a box that is left alone states nothing.
+  const value = () => (input.checked === defaultChecked ? undefined : input.checked);
+  return { node: element("label", { className: "check" }, input, name), value };
 }
 
 function level(name, caption, levels) {

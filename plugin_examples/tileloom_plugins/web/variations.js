@@ -9,6 +9,13 @@ const MOST_QUEUED = 20;
 const THUMBNAIL = 192; // pixels
 const STILL = matchMedia("(prefers-reduced-motion: reduce)");
 
+/** Only a redraw has `changed` and `kept`. */
+function remarksOn({ changed, kept, notes }) {
+  if (!Number.isInteger(changed)) return notes;
+  const cells = changed === 1 ? "1 cell" : `${changed} cells`;
+  return [kept ? `Changed ${cells} and had to keep ${kept}` : `Changed ${cells}`, ...notes];
+}
+
 export class Variations {
   #slots = []; // each {button, queue, shown, level, map, whole}
   #onto = null; // lays a candidate's tiles on a level
@@ -98,7 +105,8 @@ export class Variations {
     [this.#chosen, this.#applied] = [number, { ...level, map: null, whole: false, ...drawn }];
     editor.commit(this.#applied, { amend });
     slot.button.scrollIntoView({ block: "nearest", inline: "nearest" });
-    if (slot.map?.notes.length) inform(slot.map.notes.join(". "));
+    const remarks = slot.map ? remarksOn(slot.map) : [];
+    if (remarks.length) inform(remarks.join(". "));
   }
 
   step(by) {

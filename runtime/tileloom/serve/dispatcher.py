@@ -6,7 +6,7 @@ from threading import Lock
 from typing import Any
 
 from tileloom import __version__
-from tileloom.serve import documents, generating, wire
+from tileloom.serve import documents, editing, generating, wire
 from tileloom.serve.catalogue import Catalogue
 from tileloom.serve.generating import Call
 from tileloom.serve.messages import (
@@ -78,6 +78,8 @@ class Dispatcher:
             "generate": lambda params, call: generating.generate(catalogue.generator(params.model), params, call),
             "read": lambda params, call: documents.read(catalogue.tileset(params.model), params),
             "write": lambda params, call: documents.write(catalogue.tileset(params.model), params),
+            "match": lambda params, call: editing.match(catalogue.tileset(params.model), params),
+            "paint": lambda params, call: editing.paint(catalogue.tileset(params.model), params),
             "play_start": lambda params, call: sessions.start(catalogue.world(params.model), params),
             "play_step": lambda params, call: sessions.step(params),
             "play_stop": lambda params, call: sessions.stop(params),

@@ -18,6 +18,8 @@ Area = Annotated[
 Frame = Annotated[list[list[int | list[int]]], Meta(description="Rows of tile ids, or of [red, green, blue] pixels.")]
 Cell = Annotated[tuple[int, int], Meta(description="[x, y]")]
 Count = int | tuple[int | None, int | None]
+Index = Annotated[int, Meta(ge=0, lt=2**31)]
+Flips = Literal["", "h", "v", "d", "hv", "hd", "vd", "hvd"]
 Kind = Literal["generator", "world"]
 ErrorKind = Literal["protocol", "limit", "busy", "request", "rule", "model", "cancelled", "internal"]
 MAX_AREAS = 64
@@ -90,6 +92,66 @@ class ReadParams(ModelParams, kw_only=True):
 class WriteParams(ModelParams, kw_only=True):
     maps: Annotated[list[Rows], Meta(min_length=1)]
     format: Literal["txt", "png"] = "txt"
+
+
+class NamedTile(Params):
+    """What the designer has called a tile. The first name that the model knows counts."""
+
+    number: Index
+    names: list[str]
+    alternative: Index = 0
+
+
+class EditorTileset(Params):
+    """`numbers` are those of all its tiles, counted row by row in its picture.
+
+    Of its `names`, the first that the model knows counts. With `any_name`, for an editor whose tilesets need no
+    name, it is otherwise taken for the model's main tileset.
+    """
+
+    names: list[str]
+    numbers: list[Index]
+    named: list[NamedTile] = []
+    any_name: bool = False
+
+
+class EditorTile(Params, frozen=True):
+    """`tileset` is a place in `tilesets`. An alternative with no name has that of alternative 0."""
+
+    tileset: Index
+    number: Index
+    alternative: Index = 0
+    flips: Flips = ""
+
+
+class EditorLayer(Params):
+    """`cells` are rows of places in the map's `tiles`, or -1 if empty. `empty` names what the empty ones are."""
+
+    cells: list[list[int]]
+    empty: str = ""
+
+
+class EditorMap(Params):
+    """A map as it is in an editor, in the editor's own terms. `tiles` are those that its cells use."""
+
+    tilesets: list[EditorTileset]
+    tiles: list[EditorTile]
+    layers: list[EditorLayer]
+
+
+class MatchParams(ModelParams, kw_only=True):
+    """`region` is the cells to be drawn, and `layer` a place in the map's `layers`."""
+
+    map: EditorMap
+    region: Area
+    layer: Index = 0
+
+
+class PaintParams(MatchParams, kw_only=True):
+    """`tiles` and `editor_ids` are those of a map from `generate`."""
+
+    tiles: Rows
+    editor_ids: list[list[int]] | None = None
 
 
 class StartParams(ModelParams, kw_only=True):
@@ -176,6 +238,30 @@ class Written(Struct):
     content: str
 
 
+class Matched(Struct):
+    """`source` is for `generate`. It is null if a tile stands for nothing, and `unmapped` is then its first cell.
+
+    `missing` names the model's tiles that nothing stands for, which therefore cannot be painted.
+    """
+
+    source: Rows | None
+    unmapped: Cell | None
+    missing: list[str]
+
+
+class Stroke(Struct):
+    """The cells to set to one tile, or to empty if it is null."""
+
+    tile: EditorTile | None
+    cells: list[Cell]
+
+
+class Strokes(Struct):
+    """Only cells that change are listed."""
+
+    strokes: list[Stroke]
+
+
 class Played(Struct):
     session: str
     frame: Frame
@@ -226,6 +312,8 @@ METHODS: dict[str, tuple[type[Params], type[Struct]]] = {
     "cancel": (CancelParams, Cancelled),
     "read": (ReadParams, Read),
     "write": (WriteParams, Written),
+    "match": (MatchParams, Matched),
+    "paint": (PaintParams, Strokes),
     "play_start": (StartParams, Played),
     "play_step": (MoveParams, Played),
     "play_stop": (SessionParams, Stopped),

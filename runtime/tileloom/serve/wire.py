@@ -49,7 +49,7 @@ def parse(data: bytes) -> tuple[Id, Any]:
         message = _decoder.decode(data)
         return msgspec.convert(message, _Addressed).id, message
     except RecursionError:
-        raise ProtocolError("limit", "the request is nested too deeply; none needs more than 6 levels") from None
+        raise ProtocolError("limit", "the request is nested too deeply; none needs more than 8 levels") from None
     except (msgspec.DecodeError, UnicodeError) as error:
         raise ProtocolError("protocol", f"a request is one JSON object in UTF-8, and this is not: {error}") from None
 

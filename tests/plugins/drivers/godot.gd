@@ -2,6 +2,8 @@
 extends EditorPlugin
 ## Runs inside the Godot editor, beside the add-on, and does what editors.py asks through files.
 
+const LARGE_SIDE := 64
+
 var _mailbox := OS.get_environment("TILELOOM_TEST_MAILBOX")
 var _answered := 0
 var _working := false
@@ -56,7 +58,8 @@ func do_cells(layer: String) -> Array:
 	var cells := []
 	for cell in _layer(layer).get_used_cells():
 		var flips := _layer(layer).get_cell_alternative_tile(cell) / TileSetAtlasSource.TRANSFORM_FLIP_H
-		cells.append([cell.x, cell.y, _layer(layer).get_cell_atlas_coords(cell).x, flips])
+		var at := _layer(layer).get_cell_atlas_coords(cell)
+		cells.append([cell.x, cell.y, at.y * LARGE_SIDE + at.x, flips])
 	return cells
 
 
@@ -80,6 +83,38 @@ func do_select(rect: Array) -> void:
 
 func do_name_tile(id: int, tile_name: String) -> void:
 	_layer("Floor").tile_set.get_source(0).get_tile_data(Vector2i(id, 0), 0).set_custom_data("tileloom", tile_name)
+
+
+## Adds a tileset of 4,096 tiles, and names its last one.
+func do_add_large_tileset(picture: String, tile_name: String) -> void:
+	var atlas := TileSetAtlasSource.new()
+	atlas.texture = ImageTexture.create_from_image(Image.load_from_file(picture))
+	for number in LARGE_SIDE * LARGE_SIDE:
+		atlas.create_tile(Vector2i(number % LARGE_SIDE, floori(float(number) / LARGE_SIDE)))
+	_layer("Floor").tile_set.add_source(atlas)
+	atlas.get_tile_data(Vector2i.ONE * (LARGE_SIDE - 1), 0).set_custom_data("tileloom", tile_name)
+
+
+## Returns the id of the new alternative, which `cell` is set to.
+func do_add_alternative(id: int, tile_name: String, cell: Array) -> int:
+	var atlas: TileSetAtlasSource = _layer("Floor").tile_set.get_source(0)
+	var alternative := atlas.create_alternative_tile(Vector2i(id, 0))
+	atlas.get_tile_data(Vector2i(id, 0), alternative).set_custom_data("tileloom", tile_name)
+	_layer("Floor").set_cell(Vector2i(cell[0], cell[1]), 0, Vector2i(id, 0), alternative)
+	return alternative
+
+
+func do_count_alternative(id: int, alternative: int) -> int:
+	return _layer("Floor").get_used_cells_by_id(0, Vector2i(id, 0), alternative).size()
+
+
+func do_add_scene_tile(cell: Array) -> void:
+	var source := _layer("Floor").tile_set.add_source(TileSetScenesCollectionSource.new())
+	_layer("Floor").set_cell(Vector2i(cell[0], cell[1]), source, Vector2i.ZERO, 1)
+
+
+func do_set_connected(on: bool) -> void:
+	_plugin.dock.options.connected.button_pressed = on
 
 
 func do_name_empty(tile_name: String) -> void:

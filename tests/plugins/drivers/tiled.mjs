@@ -49,6 +49,14 @@ const commands = {
     name_tile(id, name) {
         Object.assign(map().tilesets[0].tile(id), { className: name });
     },
+    add_large_tileset(picture, name) {
+        const tileset = new Tileset("large");
+        tileset.setTileSize(16, 16);
+        tileset.imageFileName = picture;
+        tileset.tile(4095).className = name;
+        map().addTileset(tileset);
+    },
+    set_connected: on => { panel().connected.checked = on; },
     name_empty: name => layerNamed("Floor").setProperty("tileloom", name),
     lock: () => { layerNamed("Floor").locked = true; },
     set_condition: (name, level) => choose(panel().conditions.get(name), level),

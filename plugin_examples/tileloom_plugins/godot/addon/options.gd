@@ -46,10 +46,12 @@ func build(description: Dictionary) -> void:
 	_add_row(_label("Connected"), connected)
 
 
-## The parameters of `generate`.
+## The parameters of `generate`. What is stated must hold, so defaults are left to the server.
 func to_params() -> Dictionary:
 	problem = ""
-	var params := {"conditions": {}, "counts": {}, "connected": connected.button_pressed}
+	var params := {"conditions": {}, "counts": {}}
+	if connected.button_pressed != _description.defaults.connected:
+		params.connected = connected.button_pressed
 	for condition: String in conditions:
 		if conditions[condition].selected > 0:
 			params.conditions[condition] = conditions[condition].text

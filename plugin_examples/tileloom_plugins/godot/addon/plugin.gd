@@ -86,18 +86,45 @@ func _draw_layer(fill: bool) -> void:
 	if not fill and not rectangle_tool.selection.has_area():
 		return dock.fail("Turn on Select and drag a rectangle first, or use Fill Layer.")
 	var region := Rect2i() if fill else rectangle_tool.selection
-	var canvas := Canvas.new(rectangle_tool.layer, region, model.description, params.counts)
+	var canvas := Canvas.new(rectangle_tool.layer, region, model.description)
 	if canvas.problem:
 		return dock.fail(canvas.problem)
 
 	dock.begin("Drawing...")
-	params.merge({"model": model.title, "source": canvas.source})
-	var reply: Dictionary = await model.server.request("generate", params)
-	if reply.has("error"):
-		return dock.fail(reply.error.message)
-	var map: Dictionary = reply.result.maps[0]
-	var changed := canvas.write(map.tiles, map.get("editor_ids", []), get_undo_redo())
+	await _redraw(canvas, params)
+
+
+func _redraw(canvas: Canvas, params: Dictionary) -> void:
+	var layer := {"model": model.title, "map": canvas.described.map, "region": canvas.area}
+	var matched := await _ask("match", layer)
+	if not matched:
+		return
+	if not canvas.accepts(matched, params.counts):
+		return dock.fail(canvas.problem)
+	params.merge({"model": model.title, "source": matched.source, "region": canvas.area})
+	var generated := await _ask("generate", params)
+	if not generated:
+		return
+	var map: Dictionary = generated.maps[0]
+	var painted := await _ask("paint", layer.merged({"tiles": map.tiles, "editor_ids": map.get("editor_ids")}))
+	if not painted:
+		return
+	var changed := canvas.write(painted.strokes, get_undo_redo())
 	if canvas.problem:
 		return dock.fail(canvas.problem)
-	var summary := "Seed %d changed %d %s." % [map.seed, changed, "cell" if changed == 1 else "cells"]
-	dock.finish("\n".join([summary] + map.notes))
+	dock.finish(_summary(map, changed))
+
+
+## Returns the method's result, or nothing after showing its error.
+func _ask(method: String, params: Dictionary) -> Dictionary:
+	var reply: Dictionary = await model.server.request(method, params)
+	if reply.has("error"):
+		dock.fail(reply.error.message)
+	return reply.get("result", {})
+
+
+## `changed` is counted on the layer, where a palette can change a cell that is still the same to the model.
+static func _summary(map: Dictionary, changed: int) -> String:
+	var kept := " and had to keep %d" % map.kept if map.get("kept") else ""
+	var summary := "Seed %d changed %d %s%s." % [map.seed, changed, "cell" if changed == 1 else "cells", kept]
+	return "\n".join([summary] + map.notes)

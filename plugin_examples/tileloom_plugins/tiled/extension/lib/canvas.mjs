@@ -1,8 +1,9 @@
-// The part of a tile layer that the model sees, read as the protocol's rows of ids and written back as one undo step.
+// The part of a tile layer that the model sees: described to the server, and written back as one undo step.
+import { PROPERTY, describeLayer, describeTileset, flagsOf, rowsOf } from "./describe.mjs";
 import { sceneryOver } from "./scenery.mjs";
-import { TileMapping } from "./tiles.mjs";
 
 const UNDRAWN = -1;
+const MOST_NAMES = 12;  // in a message
 
 function currentLayer() {
     const map = tiled.activeAsset;
@@ -27,7 +28,7 @@ function wholeLayer(layer, size) {
 
 export class Canvas {
     // Takes the current layer's selection, or with `fill` all of it.
-    constructor(description, fill, keepScenery) {
+    constructor(description, fill) {
         this.description = description;
         this.layer = currentLayer();
         this.map = this.layer.map;
@@ -44,82 +45,78 @@ export class Canvas {
         if (Math.min(width, height) < least || Math.max(width, height) > most)
             throw new Error(`The layer's tiles and the selection span ${width}x${height} cells; ` +
                             `each side must be from ${least} to ${most}.`);
-        Object.assign(this, this.read());
-        this.kept = keepScenery ? this.leaveOutScenery() : 0;
+        this.tilesets = Array.from(this.map.tilesets);
+        this.contents = this.read();
+        this.described = Object.assign({ tilesets: this.tilesets.map(describeTileset) }, this.contents);
+        this.mask = rowsOf(this.frame, (x, y) => Number(this.region.contains(x, y)));
+        this.underScenery = 0;
     }
 
-    // Returns how many cells it took out of the region. A cell that is still to be drawn stays in.
-    leaveOutScenery() {
-        const count = () => Array.from(this.region.rects).reduce((sum, rect) => sum + rect.width * rect.height, 0);
-        const selected = count(), covered = this.map.selectedArea.get();
+    // Throws unless the result of `match` lets the drawing go ahead. A tile whose count is 0 will not be painted.
+    check({ unmapped, missing }, counts) {
+        if (unmapped) {
+            const [column, row] = unmapped, tile = this.contents.tiles[this.contents.layers[0].cells[row][column]];
+            const names = this.description.tileset.tiles.map(({ name }) => name);
+            const choices = names.slice(0, MOST_NAMES).join(", ") + (names.length > MOST_NAMES ? ", ..." : "");
+            throw new Error(`Tile ${tile.number} of "${this.tilesets[tile.tileset].name}", ` +
+                            `at ${this.frame.x + column},${this.frame.y + row}, is not mapped. ` +
+                            `Set its class or its ${PROPERTY} property to one of ${choices}.`);
+        }
+        const needed = missing.filter(name => counts[name] !== 0);
+        if (needed.length)
+            throw new Error(`No tile in this map's tilesets stands for "${needed[0]}". ` +
+                            `Give one that class or ${PROPERTY} property, or set its count to 0.`);
+    }
+
+    // Takes the cells under scenery out of the region. One that `source` has nothing for stays in.
+    leaveOutScenery(source) {
+        this.checkOpen();
+        const covered = this.map.selectedArea.get();
         covered.subtract(covered.boundingRect);
         sceneryOver(this.layer).forEach(rect => covered.add(rect));
-        if (this.mapping.empty === undefined)
-            covered.intersect(this.layer.region());
-        this.region.subtract(covered);
-        if (!count())
+        covered.intersect(this.region);
+        for (const rect of Array.from(covered.rects))
+            for (let row = rect.y - this.frame.y; row < rect.y + rect.height - this.frame.y; row++)
+                for (let column = rect.x - this.frame.x; column < rect.x + rect.width - this.frame.x; column++)
+                    if (source[row][column] !== UNDRAWN) {
+                        this.mask[row][column] = 0;
+                        this.underScenery++;
+                    }
+        if (!this.mask.some(row => row.includes(1)))
             throw new Error("Objects or higher layers cover all of these cells, so they are kept; " +
                             "turn off Keep cells under scenery to redraw them.");
-        return selected - count();
     }
 
-    // `before` has the model's ids for the cells as they are.
-    read() {
-        for (let layer = this.layer; layer; layer = layer.parentLayer)
-            if (layer.locked)
-                throw new Error(`The layer "${layer.name}" is locked; unlock it first.`);
-        const tiles = this.rows((x, y) => this.layer.tileAt(x, y));
-        const used = new Set();
-        tiles.forEach(row => row.forEach(tile => tile && used.add(tile.tileset)));
-        const tilesets = Array.from(used).concat(Array.from(this.map.tilesets));
-        const mapping = new TileMapping(this.description.tileset, this.layer, tilesets);
-        const empty = mapping.empty === undefined ? UNDRAWN : mapping.empty;
-        const before = this.rows((x, y, column, row) =>
-            tiles[row][column] ? mapping.idOf(tiles[row][column], this.layer.flagsAt(x, y), x, y) : empty);
-        return { mapping, before };
-    }
-
-    source() {
-        const background = this.mapping.background;
-        return this.rows((x, y, column, row) => {
-            const id = this.before[row][column];
-            return this.region.contains(x, y) ? UNDRAWN : id === UNDRAWN ? background : id;
-        });
-    }
-
-    // Returns how many cells changed. One that comes back the same keeps its own tile and its flips.
-    // `editorIds` are the palette's picks, if the model has one.
-    write(drawn, editorIds) {
-        if (!Array.from(tiled.openAssets).includes(this.map) || this.layer.map !== this.map)
-            throw new Error("The layer was closed while Tileloom was drawing.");
-        const { mapping, before } = this.read();
-        if (JSON.stringify(before) !== JSON.stringify(this.before))
+    // Takes the result of `paint`, and returns how many cells changed.
+    write(strokes) {
+        this.checkOpen();
+        if (JSON.stringify(this.read()) !== JSON.stringify(this.contents))
             throw new Error("The layer changed while Tileloom was drawing, so it was left as it is. Draw again.");
-
-        const changes = [];
-        this.rows((x, y, column, row) => {
-            if (!this.region.contains(x, y))
-                return;
-            const id = drawn[row][column], brush = editorIds && mapping.variant(id, editorIds[row][column]);
-            if (id !== before[row][column] || brush && brush.tile !== this.layer.tileAt(x, y))
-                changes.push([x, y, brush || mapping.brush(id)]);
-        });
-        if (changes.length)
-            this.map.macro("Draw with Tileloom", () => this.paint(changes));
-        return changes.length;
+        if (strokes.length)
+            this.map.macro("Draw with Tileloom", () => this.paint(strokes));
+        return strokes.reduce((sum, stroke) => sum + stroke.cells.length, 0);
     }
 
-    paint(changes) {
+    paint(strokes) {
         const selection = this.map.selectedArea.get(), edit = this.layer.edit();
-        changes.forEach(([x, y, brush]) => edit.setTile(x, y, brush.tile, brush.flags));
+        for (const { tile, cells } of strokes) {
+            const brush = tile && this.tilesets[tile.tileset].tile(tile.number), flags = tile ? flagsOf(tile.flips) : 0;
+            cells.forEach(([column, row]) => edit.setTile(this.frame.x + column, this.frame.y + row, brush, flags));
+        }
         this.map.selectedArea.set(this.region);  // Tiled clips an edit to the selection
         edit.apply();
         this.map.selectedArea.set(selection);
     }
 
-    rows(valueAt) {
-        const { x, y, width, height } = this.frame;
-        return Array.from({ length: height }, (_, row) =>
-            Array.from({ length: width }, (_, column) => valueAt(x + column, y + row, column, row)));
+    read() {
+        for (let layer = this.layer; layer; layer = layer.parentLayer)
+            if (layer.locked)
+                throw new Error(`The layer "${layer.name}" is locked; unlock it first.`);
+        return describeLayer(this.layer, this.frame, this.tilesets);
+    }
+
+    checkOpen() {
+        if (!Array.from(tiled.openAssets).includes(this.map) || this.layer.map !== this.map)
+            throw new Error("The layer was closed while Tileloom was drawing.");
     }
 }

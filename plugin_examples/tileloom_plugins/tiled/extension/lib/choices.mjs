@@ -24,16 +24,18 @@ export class Choices {
         this.counts = rows.slice(0, shown).map(({ name }) => ({ name, text: "" }));
         this.seed = "";
         this.keepScenery = true;
-        this.connected = description.defaults.connected;
+        this.connected = this.connectedByDefault = description.defaults.connected;
     }
 
     suit(description) {
         return this.madeFor === JSON.stringify(description);
     }
 
-    // The parameters of `generate`.
+    // The parameters of `generate`. What is stated must hold, so defaults are left to the server.
     toParams(newSeed) {
-        const params = { conditions: Object.create(null), counts: Object.create(null), connected: this.connected };
+        const params = { conditions: Object.create(null), counts: Object.create(null) };
+        if (this.connected !== this.connectedByDefault)
+            params.connected = this.connected;
         for (const [name, level] of this.conditions)
             if (level)
                 params.conditions[name] = level;

@@ -7,6 +7,15 @@ import { Settings } from "./settings.mjs";
 
 const READY = "Select cells with any selection tool, or fill the layer.";
 
+// `changed` is counted on the layer, where a palette can change a cell that is still the same to the model.
+function summaryOf(map, changed, underScenery) {
+    const kept = map.kept ? ` and had to keep ${map.kept}` : "";
+    const lines = [`Seed ${map.seed} changed ${changed} ${changed === 1 ? "cell" : "cells"}${kept}.`];
+    if (underScenery)
+        lines.push(`It kept ${underScenery} under scenery.`);
+    return lines.concat(map.notes).join("\n");
+}
+
 export class Controller {
     constructor(folder) {
         this.settings = new Settings(folder);
@@ -34,19 +43,35 @@ export class Controller {
     draw(fill, newSeed = false) {
         this.begin(() => {
             const params = this.choices.toParams(newSeed);
-            const canvas = new Canvas(this.description, fill, this.choices.keepScenery);
-            this.choices.names.forEach((name, id) => params.counts[name] === 0 || canvas.mapping.brush(id));
-            Object.assign(params, { model: this.model.name, source: canvas.source() });
+            const canvas = new Canvas(this.description, fill);
             this.say("Drawing...");
-            this.server.call("generate", params, ({ maps: [map] }) => {
-                const changed = canvas.write(map.tiles, map.editor_ids);
-                const summary = `Seed ${map.seed} changed ${changed} ${changed === 1 ? "cell" : "cells"}.`;
-                const kept = canvas.kept ? [`It kept ${canvas.kept} under scenery.`] : [];
-                this.filledLayer = fill ? canvas.layer : null;
-                this.finish([summary].concat(kept, map.notes).join("\n"));
-                tiled.log(`Tileloom: ${this.message}`);
-            });
+            this.match(canvas, params, source => this.generate(canvas, params, source, map => {
+                this.paint(canvas, map, changed => {
+                    this.filledLayer = fill ? canvas.layer : null;
+                    this.finish(summaryOf(map, changed, canvas.underScenery));
+                    tiled.log(`Tileloom: ${this.message}`);
+                });
+            }));
         });
+    }
+
+    match(canvas, params, then) {
+        this.server.call("match", { model: this.model.name, map: canvas.described, region: canvas.mask }, matched => {
+            canvas.check(matched, params.counts);
+            if (this.choices.keepScenery)
+                canvas.leaveOutScenery(matched.source);
+            then(matched.source);
+        });
+    }
+
+    generate(canvas, params, source, then) {
+        Object.assign(params, { model: this.model.name, source, region: canvas.mask });
+        this.server.call("generate", params, ({ maps }) => then(maps[0]));
+    }
+
+    paint(canvas, { tiles, editor_ids }, then) {
+        const params = { model: this.model.name, map: canvas.described, region: canvas.mask, tiles, editor_ids };
+        this.server.call("paint", params, ({ strokes }) => then(canvas.write(strokes)));
     }
 
     // The selection, with a new seed. With no selection, the whole layer, but only if it was just filled.

@@ -1,0 +1,95 @@
+"""A layer that an editor has described, as a file that the `Matcher` can read and redraw like any other."""
+
+from pathlib import Path
+from typing import cast
+
+import numpy as np
+from msgspec.structs import replace
+
+from tileloom.errors import RequestError
+from tileloom.formats.contents import Draft, EditorFile
+from tileloom.formats.marks import Mark
+from tileloom.maps import Array
+from tileloom.maps.tileset import TileSet
+from tileloom.serve.messages import EditorMap, EditorTile, EditorTileset, Flips
+
+EMPTY = -1  # the value of an empty cell, and its editor id
+
+
+def to_array(name: str, rows: list[list[int]]) -> Array:
+    if not rows or not rows[0] or any(len(row) != len(rows[0]) for row in rows):
+        raise RequestError(f"{name} must be rows that are equally long, and not empty")
+    try:
+        return np.array(rows, np.int64)
+    except OverflowError:
+        raise RequestError(f"{name} has a number that is too large") from None
+
+
+class DescribedLayer(EditorFile):
+    """Its values are places in `tiles`, which grows as the matcher asks about tiles that no cell uses."""
+
+    def __init__(self, described: EditorMap, layer: int, model: TileSet) -> None:
+        if layer >= len(described.layers):
+            raise RequestError(f"the map has no layer {layer}; layers are counted from 0")
+        cells = to_array("the layer's cells", described.layers[layer].cells)
+        if cells.min() < EMPTY or cells.max() >= len(described.tiles):
+            raise RequestError("each of the layer's cells must be a place in the map's tiles, or -1")
+        if any(tile.tileset >= len(described.tilesets) for tile in described.tiles):
+            raise RequestError("each tile's tileset must be a place in the map's tilesets")
+
+        self.empty_name = described.layers[layer].empty
+        self.tiles: list[EditorTile] = []
+        self._values: dict[EditorTile, int] = {}
+        values = np.array([*map(self._value_of, described.tiles), EMPTY])  # a cell of -1 takes the last
+        super().__init__(Path("this map"), [Draft(values[cells])])
+
+        self._model_numbers = {number for tile in model.tiles for number in tile.editor_ids}
+        model_tilesets = {model.editor_tileset, *(tile.editor_tileset for tile in model.tiles)} - {""}
+        self._titles = [_title(tileset, model_tilesets, model.editor_tileset) for tileset in described.tilesets]
+        self._numbers = [set(tileset.numbers) for tileset in described.tilesets]
+        self._names = [
+            {(tile.number, tile.alternative): tuple(filter(None, tile.names)) for tile in tileset.named}
+            for tileset in described.tilesets
+        ]
+
+    def is_defined(self, value: int) -> bool:
+        """False for what its tileset does not list, such as a scene or a tile that was deleted."""
+        return value == EMPTY or self.tiles[value].number in self._numbers[self.tiles[value].tileset]
+
+    def mark(self, value: int) -> Mark:
+        if value == EMPTY:
+            return Mark("tiled", number=EMPTY, names=(self.empty_name,) if self.empty_name else ())
+        tile = self.tiles[value]
+        named = self._names[tile.tileset]
+        names = named.get((tile.number, tile.alternative)) or named.get((tile.number, 0), ())
+        return Mark("tiled", number=tile.number, tileset=self._titles[tile.tileset], flips=tile.flips, names=names)
+
+    def values(self) -> list[int]:
+        """Leaves out the tiles with neither a name nor one of the model's numbers, of which there may be thousands."""
+        values = [EMPTY]
+        for tileset, numbers in enumerate(self._numbers):
+            numbered = {(number, 0) for number in numbers & self._model_numbers}
+            for number, alternative in sorted(numbered | self._names[tileset].keys()):
+                values.append(self._value_of(EditorTile(tileset, number, alternative)))
+        return values
+
+    def flipped(self, value: int, flips: str) -> int:
+        if value == EMPTY:
+            return EMPTY
+        return self._value_of(replace(self.tiles[value], flips=cast(Flips, flips)))
+
+    def _value_of(self, tile: EditorTile) -> int:
+        if tile not in self._values:
+            self._values[tile] = len(self.tiles)
+            self.tiles.append(tile)
+        return self._values[tile]
+
+
+def _title(tileset: EditorTileset, model_tilesets: set[str], main: str) -> str:
+    """The name that the model knows a tileset by, or else its own."""
+    for name in tileset.names:
+        if name in model_tilesets:
+            return name
+    if tileset.any_name and main:
+        return main
+    return tileset.names[0] if tileset.names else ""
