@@ -1,35 +1,37 @@
 """One IntGrid layer of an LDtk project, as a map for each level."""
 
 import re
-from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from tileloom.errors import FileError
-from tileloom.files import read_bytes
-from tileloom.formats.contents import (
-    Draft,
-    EditorFile,
-    NoMaps,
-    choose_layer,
-    dump_json,
-    objects_in,
-    read_json,
-    understanding,
-)
+from tileloom.files import same_file
+from tileloom.formats.contents import Draft, EditorFile, NoMaps, choose_layer, dump_json, read_json, understanding
+from tileloom.formats.ldtk.art import restore_art, update_art
+from tileloom.formats.ldtk.layers import Json, layer_of, read_values, store_values
+from tileloom.formats.ldtk.paths import move_level_paths, move_project_paths
+from tileloom.formats.ldtk.placed import covered_cells
 from tileloom.formats.marks import Mark
 from tileloom.formats.relocation import relocated
 from tileloom.maps import Array
 
-Json = dict[str, Any]
-PATH_KEYS = ("relPath", "bgRelPath", "__tilesetRelPath", "externalRelPath")
+WHAT = "LDtk project"
 
 
 def read(path: Path, data: Any, layer: str | None) -> "Project":
-    with understanding(path, "LDtk project"):
+    with understanding(path, WHAT):
         return Project(path, data, layer)
+
+
+@dataclass
+class Level:
+    entry: Json  # in the project's list of levels
+    data: Json  # the entry itself, unless the level has a file of its own
+    file: Path | None
+    draft: Draft | None = None
+    edited: bool = False
 
 
 class Project(EditorFile):
@@ -38,21 +40,16 @@ class Project(EditorFile):
     def __init__(self, path: Path, data: Json, layer: str | None) -> None:
         super().__init__(path)
         self.data = data
+        self.origin = path.absolute()  # the working folder may change before the project is saved
         grids = [item for item in data["defs"]["layers"] if item["__type"] == "IntGrid"]
         if not grids:
             raise NoMaps(f"{path} has no IntGrid layer")
-        self.definition = grids[choose_layer(path, [item["identifier"] for item in grids], layer)]
-        self.layer = self.definition["identifier"]
-        self.marks = {int(item["value"]): _mark(item) for item in self.definition["intGridValues"]}
-        self.entries = [level for world in (data, *data.get("worlds", ())) for level in world["levels"]]
-        self.levels: list[tuple[Draft, Json, Json]] = []  # with its entry in the project, and the level itself
-        for entry in self.entries:
-            level = read_json(self._file_of(entry)) if entry["layerInstances"] is None else entry
-            for grid in level["layerInstances"]:
-                if grid["layerDefUid"] == self.definition["uid"]:
-                    values = np.array(grid["intGridCsv"], np.int64).reshape(grid["__cHei"], grid["__cWid"])
-                    self.drafts.append(Draft(values, str(entry["identifier"])))
-                    self.levels.append((self.drafts[-1], entry, level))
+        definition = grids[choose_layer(path, [item["identifier"] for item in grids], layer)]
+        self.layer, self.uid = definition["identifier"], definition["uid"]
+        self.marks = {int(item["value"]): _mark(item) for item in definition["intGridValues"]}
+        worlds = [data, *data.get("worlds", ())]
+        self.levels = [self._read_level(entry) for world in worlds for entry in world["levels"]]
+        self.drafts = [level.draft for level in self.levels if level.draft]
 
     def mark(self, value: int) -> Mark:
         return self.marks.get(value, Mark("ldtk", number=value))
@@ -60,66 +57,72 @@ class Project(EditorFile):
     def values(self) -> list[int]:
         return [0, *self.marks]
 
+    def locked(self, draft: Draft) -> Array:
+        level, grid = self._find(draft)
+        with understanding(self.path, WHAT):
+            return covered_cells(self.data["defs"], level.data, grid)
+
     def rewritten(self, draft: Draft, values: Array, target: Path) -> dict[Path, bytes]:
-        """External levels are copied to a folder of the target's name, which is where LDtk saves them."""
-        entry, level = next(rest for other, *rest in self.levels if other is draft)
-        files, minified = {}, bool(self.data.get("minifyJson"))
-
-        def move(reference: str) -> str:
-            return relocated(reference, self.path, target)
-
-        with understanding(self.path, "LDtk project"):
+        redrawn, grid = self._find(draft)
+        move = partial(relocated, origin=self.origin, target=target)
+        with understanding(self.path, WHAT):
+            for level in self.levels:
+                level.edited = restore_art(self.data["defs"], level.data)
             if (values != draft.values).any():
-                self._replace(level, values)
-            in_place = target.exists() and target.samefile(self.path)
-            external = [(item, self._file_of(item)) for item in self.entries if item["layerInstances"] is None]
-            _relocate(self.data, move)
-            for item, original in external:
-                if in_place and item is not entry:
-                    continue
-                copy = original if in_place else target.parent / target.stem / original.name
-                if not in_place:
-                    if copy.exists() and copy.samefile(original):
-                        raise FileError(f"{target} would overwrite the levels of {self.path}; choose another name")
-                    item["externalRelPath"] = f"{target.stem}/{original.name}"
-                if item is entry or move(".") != ".":
-                    files[copy] = dump_json(_relocate(level if item is entry else read_json(original), move), minified)
-                else:
-                    files[copy] = read_bytes(original)
-            return {target: dump_json(self.data, minified)} | files
+                store_values(grid, values)
+                update_art(self.data["defs"], redrawn.data, self.uid, before=draft.values)
+            redrawn.edited = True
+            move_project_paths(self.data, move)
+            for level in self.levels:
+                move_level_paths(level.entry, move)
+                if level.file:
+                    move_level_paths(level.data, move)
+            in_place = same_file(target, self.origin) or target.resolve() == self.origin.resolve()  # it may be gone
+            levels = self._levels_in_place() if in_place else self._levels_beside(target)
+            files = {target: self.data} | levels
+            return {path: dump_json(data, bool(self.data.get("minifyJson"))) for path, data in files.items()}
 
-    def _file_of(self, entry: Json) -> Path:
-        path = self.path.parent / entry["externalRelPath"]
-        if not path.is_file():
-            raise FileError(f"{self.path} needs the level {path}, which is missing")
-        return path
+    def _read_level(self, entry: Json) -> Level:
+        level = Level(entry, entry, file=None)
+        if entry["layerInstances"] is None:
+            file = self.path.parent / entry["externalRelPath"]
+            if not file.is_file():
+                raise FileError(f"{self.path} needs the level {file}, which is missing")
+            level = Level(entry, read_json(file), file.absolute())
+        if grid := layer_of(level.data, self.uid):
+            level.draft = Draft(read_values(grid), str(entry["identifier"]))
+        return level
 
-    def _replace(self, level: Json, values: Array) -> None:
-        """The art that rules drew from the old values is cleared. LDtk draws it again where it finds null."""
-        uid, definitions = self.definition["uid"], self.data["defs"]["layers"]
-        stale = {item["uid"] for item in definitions if item.get("autoSourceLayerDefUid") == uid}
-        stale |= {uid} if self.definition.get("autoRuleGroups") else set()
-        for layer in level["layerInstances"]:
-            if layer["layerDefUid"] == uid:
-                layer["intGridCsv"] = values.ravel().tolist()
-            if layer["layerDefUid"] in stale:
-                layer["autoLayerTiles"] = None
+    def _find(self, draft: Draft) -> tuple[Level, Json]:
+        """A map's level, and its layer there."""
+        level = next(level for level in self.levels if level.draft is draft)
+        grid = layer_of(level.data, self.uid)
+        assert grid is not None
+        return level, grid
+
+    def _levels_in_place(self) -> dict[Path, Json]:
+        """The files of other levels are left alone, unless they have gone since they were read."""
+        return {
+            level.file: level.data for level in self.levels if level.file and (level.edited or not level.file.exists())
+        }
+
+    def _levels_beside(self, target: Path) -> dict[Path, Json]:
+        """Level files are copied to a folder of the target's name, which is where LDtk saves them."""
+        files: dict[Path, Json] = {}
+        for level in self.levels:
+            if level.file is None:
+                continue
+            copy = target.parent / target.stem / level.file.name
+            if same_file(copy, level.file):
+                raise FileError(f"{target} would overwrite the levels of {self.path}; choose another name")
+            if copy in files:
+                raise FileError(f"{self.path} has two level files named {copy.name}; rename one of the levels")
+            level.entry["externalRelPath"] = f"{target.stem}/{copy.name}"
+            files[copy] = level.data
+        return files
 
 
 def _mark(item: Json) -> Mark:
     name, colour = str(item.get("identifier") or ""), str(item.get("color"))
     colour = colour if re.fullmatch("#[0-9a-fA-F]{6}", colour) else ""
     return Mark("ldtk", number=int(item["value"]), names=(name,) if name else (), group=name, colour=colour)
-
-
-def _relocate(data: Json, move: Callable[[str], str]) -> Json:
-    for node in objects_in(data):
-        node.update({key: move(node[key]) for key in PATH_KEYS if isinstance(node.get(key), str)})
-        if node.get("__type") in ("FilePath", "Array<FilePath>") and "__value" in node:
-            value = node["__value"]
-            node["__value"] = (
-                [item and move(item) for item in value] if isinstance(value, list) else value and move(value)
-            )
-            for stored in filter(None, node["realEditorValues"]):
-                stored["params"] = [move(item) for item in stored["params"]]
-    return data
