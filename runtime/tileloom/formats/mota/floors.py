@@ -1,23 +1,34 @@
 """One floor of a mota-js project."""
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from tileloom.errors import FileError
-from tileloom.formats.contents import Draft, EditorFile, objects_in, understanding
+from tileloom.files import same_file
+from tileloom.formats.contents import Draft, EditorFile, understanding
 from tileloom.formats.marks import Mark
-from tileloom.formats.mota.scripts import Script, grid_source
+from tileloom.formats.mota.events import Cell, cell_at, destination, destinations, named_cells
+from tileloom.formats.mota.scripts import Script
 from tileloom.formats.mota.table import FIRST_TILESET_NUMBER, KINDS, Table, read_table
 from tileloom.maps import Array
 
 # The fields that say something about single cells, by "x,y".
 CELL_FIELDS = (
-    *("events", "changeFloor", "beforeBattle", "afterBattle", "afterGetItem", "afterOpenDoor", "autoEvent"),
-    *("cannotMove", "cannotMoveIn"),
+    "events",
+    "changeFloor",
+    "beforeBattle",
+    "afterBattle",
+    "afterGetItem",
+    "afterOpenDoor",
+    "autoEvent",
+    "cannotMove",
+    "cannotMoveIn",
 )
+ARRIVAL_EVENTS = ("firstArrive", "eachArrive")
+LANDINGS = ("upFloor", "downFloor", "flyPoint")  # each is the [x, y] where the hero arrives in one way
 WHAT = "mota-js floor"
 
 
@@ -39,15 +50,24 @@ class Floor(EditorFile):
     def __init__(self, script: Script, table: Table) -> None:
         super().__init__(script.path)
         self.script, self.data, self.table = script, script.data, table
-        rows = [[self.value(int(n), f"{x},{y}") for x, n in enumerate(row)] for y, row in enumerate(self.data["map"])]
-        if len({len(row) for row in rows}) > 1:
-            raise ValueError("the rows of its map are not equally long")
-        self.drafts = [Draft(np.array(rows, np.int64), self.path.stem)] if rows else []
+        self.origin = self.path.resolve()  # the working folder may change before the floor is saved
+        self.events = self.data.get("events") or {}
+        numbers = _tile_numbers(self.data["map"])
+        self.stairs = self._stairs(numbers)
+        rows = [[self.value(number, (x, y)) for x, number in enumerate(row)] for y, row in enumerate(numbers)]
+        self.drafts = [Draft(np.array(rows, np.int64), self.path.stem)] if any(rows) else []
 
-    def value(self, number: int, place: str = "") -> int:
-        event = (self.data.get("events") or {}).get(place)
-        changes_floor = place in (self.data.get("changeFloor") or {})
-        kind = self.table.kind(number, event if isinstance(event, dict) else {}, changes_floor)
+    @property
+    def has_story(self) -> bool:
+        """Whether it has a stair or an event, as the spare floors of an unfinished game do not."""
+        with understanding(self.path, WHAT):
+            in_cells = any(any((self.data.get(field) or {}).values()) for field in CELL_FIELDS)
+        return bool(self.stairs) or in_cells or any(self.data.get(field) for field in ARRIVAL_EVENTS)
+
+    def value(self, number: int, cell: Cell | None = None) -> int:
+        """Of a tile number in that cell, or else in a cell with no event."""
+        event = self.events.get(f"{cell[0]},{cell[1]}") if cell else None
+        kind = self.table.kind(number, event if isinstance(event, dict) else {}, changes_floor=cell in self.stairs)
         return number * len(KINDS) + KINDS.index(kind)
 
     def mark(self, value: int) -> Mark:
@@ -66,37 +86,54 @@ class Floor(EditorFile):
         return [self.value(number)] if number >= FIRST_TILESET_NUMBER else []
 
     def locked(self, draft: Draft) -> Array:
-        """Scripted tiles, cells that have an event or that one acts on, and those under the foreground."""
-        values = draft.values
-        locked = np.isin(values, [value for value in np.unique(values).tolist() if self.mark(value).scripted])
+        """Scripted tiles, cells that have an event or that one acts on, landings, and cells under the foreground."""
+        height, width = draft.values.shape
+        scripted = [value for value in np.unique(draft.values).tolist() if self.mark(value).scripted]
+        locked = np.isin(draft.values, scripted)
         with understanding(self.path, WHAT):
             for x, y in self._event_cells():
-                locked[y : y + 1, x : x + 1] = True
+                if x < width and y < height:
+                    locked[y, x] = True
         return locked
 
-    def stairs_to(self, *targets: str) -> list[tuple[int, int]]:
+    def stairs_to(self, *targets: str) -> list[Cell]:
         """The cells that lead to one of those floors."""
-        with understanding(self.path, WHAT):
-            stairs = (self.data.get("changeFloor") or {}).items()
-            return [cell for place, to in stairs if to and to.get("floorId") in targets for cell in _cell(place)]
+        return [cell for cell, floors in self.stairs.items() if any(floor in targets for floor in floors)]
 
     def rewritten(self, draft: Draft, values: Array, target: Path) -> dict[Path, bytes]:
-        if target.exists() and target.resolve().parent == self.path.resolve().parent and not target.samefile(self.path):
+        is_neighbour = target.exists() and target.resolve().parent == self.origin.parent
+        if is_neighbour and not same_file(target, self.origin):
             raise FileError(f"{target} is another floor, which would be lost; write to {self.path} or to a new file")
-        return {target: self.script.with_list("map", grid_source(values // len(KINDS)))}
+        return {target: self.script.with_grid("map", values // len(KINDS))}
 
-    def _event_cells(self) -> Iterator[tuple[int, int]]:
-        for field in CELL_FIELDS:
-            yield from (cell for place, event in (self.data.get(field) or {}).items() if event for cell in _cell(place))
-        for action in objects_in({field: value for field, value in self.data.items() if field != "changeFloor"}):
-            if isinstance(at := action.get("loc"), list) and action.get("floorId") in (None, self.data.get("floorId")):
-                for place in at if at and isinstance(at[0], list) else [at]:
-                    yield from _cell(",".join(map(str, place)))
+    def _stairs(self, numbers: list[list[int]]) -> dict[Cell, list[str]]:
+        """Where cells lead: by the floor's list of stairs, by an action in their event, or by their tile's event."""
+        listed = (self.data.get("changeFloor") or {}).items()
+        found = [(cell_at(place), [destination(change)]) for place, change in listed if change is not None]
+        found += [(cell_at(place), destinations(event)) for place, event in self.events.items()]
+        for y, row in enumerate(numbers):
+            found += [((x, y), self.table.destinations.get(number, [])) for x, number in enumerate(row)]
+        stairs: dict[Cell, list[str]] = {}
+        for cell, floors in found:
+            if cell and floors:
+                stairs.setdefault(cell, []).extend(floors)
+        return stairs
+
+    def _event_cells(self) -> Iterator[Cell]:
+        places = [place for field in CELL_FIELDS for place, event in (self.data.get(field) or {}).items() if event]
+        places += [self.data[field] for field in LANDINGS if self.data.get(field)]
+        yield from filter(None, map(cell_at, places))
+        yield from named_cells(self.data)
         for y, row in enumerate(self.data.get("fgmap") or ()):
             yield from ((x, y) for x, number in enumerate(row) if number)
 
 
-def _cell(place: str) -> list[tuple[int, int]]:
-    """Nothing for a place that a script works out."""
-    found = re.fullmatch(r"\s*(\d{1,9})\s*,\s*(\d{1,9})\s*", place)
-    return [(int(found[1]), int(found[2]))] if found else []
+def _tile_numbers(rows: Any) -> list[list[int]]:
+    """The engine also takes a number in quotes."""
+    if not all(isinstance(row, list) and len(row) == len(rows[0]) for row in rows):
+        raise ValueError("the rows of its map are not equally long lists")
+    for y, row in enumerate(rows):
+        for x, number in enumerate(row):
+            if not str(number).strip().isdecimal():
+                raise ValueError(f"cell {x},{y} of its map is {number!r}, which is no tile number")
+    return [[int(number) for number in row] for row in rows]

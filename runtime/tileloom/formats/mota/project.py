@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tileloom.errors import FileError, RequestError, unknown
-from tileloom.files import PathLike, read_text, write_bytes
+from tileloom.files import PathLike, read_bytes, write_bytes
 from tileloom.formats.contents import understanding
 from tileloom.formats.mota import floors
 from tileloom.formats.mota.scripts import Json, Script, grid_source, literal
@@ -37,7 +37,7 @@ class NewFloor(NamedTuple):
 
 class Project:
     def __init__(self, path: PathLike, after: str | None = None) -> None:
-        """New floors will follow the floor `after`; by default, the last whose up stair has no stair to meet it."""
+        """New floors will follow the floor `after`; by default, the last whose up stair leads to no used floor."""
         self.folder = Path(path, "project") if Path(path, "project").is_dir() else Path(path)
         for name in ("data.js", "maps.js", "floors"):
             if not (self.folder / name).exists():
@@ -66,7 +66,8 @@ class Project:
         notes = []
         if not self.way_up:
             notes.append(f'no stair leads to {new_ids[0]} yet; give {self.after} an up stair to ":next"')
-        if not self._leads_back(self._place + 1, ":before"):
+        above = self._floor_above(self._place)
+        if not (above and above.stairs_to(":before")):
             notes.append(f"no floor above {new_ids[-1]} has a stair back down yet, so its up stair is a loose end")
         return notes
 
@@ -85,7 +86,7 @@ class Project:
         sources = [
             self._source(floor, id_, id_.removeprefix(prefix), title) for floor, id_ in zip(new, ids, strict=True)
         ]
-        if read_text(self._data.path) != self._data.text:
+        if read_bytes(self._data.path) != self._data.text.encode():
             raise FileError(f"{self._data.path} changed while the floors were drawn, so nothing was added; try again")
         listing = self._data.with_items(["main", "floorIds"], self._place, ids)
         created: list[Path] = []
@@ -107,14 +108,22 @@ class Project:
         for tile in np.unique(numbers).tolist():
             if tile and tile not in table.tiles and not self.below.unlisted(tile):
                 raise FileError(f"the palette has the tile number {tile}, and {self.folder / 'maps.js'} does not")
+        inherited = {name: self.below.data[name] for name in INHERITED if name in self.below.data}
         fields: Json = {
-            **{"floorId": floor_id, "title": (title or floor_id).replace("{n}", number), "name": number},
-            **{"width": numbers.shape[1], "height": numbers.shape[0]},
-            **{name: self.below.data[name] for name in INHERITED if name in self.below.data},
-            **{"images": [], "firstArrive": [], "eachArrive": [], "parallelDo": ""},
+            "floorId": floor_id,
+            "title": (title or floor_id).replace("{n}", number),
+            "name": number,
+            "width": numbers.shape[1],
+            "height": numbers.shape[0],
+            **inherited,
+            "images": [],
+            "firstArrive": [],
+            "eachArrive": [],
+            "parallelDo": "",
             **{name: {} for name in floors.CELL_FIELDS},
             "changeFloor": {"{},{}".format(*floor.arrival): DOWN, "{},{}".format(*floor.exit): UP},
-            **{"bgmap": [], "fgmap": []},
+            "bgmap": [],
+            "fgmap": [],
         }
         lines = "".join(f'    "{name}": {literal(value)},\n' for name, value in fields.items())
         return f'main.floors.{floor_id}=\n{{\n{lines}    "map": {grid_source(numbers)}\n}}\n'
@@ -122,12 +131,15 @@ class Project:
     def _floor(self, place: int) -> floors.Floor:
         return floors.read(self.folder / "floors" / f"{self.floor_ids[place]}.js")
 
-    def _is_loose_end(self, place: int) -> bool:
-        leads_on = self._floor(place).stairs_to(":next")
-        return bool(leads_on) and not self._leads_back(place + 1, ":before", self.floor_ids[place])
+    def _floor_above(self, place: int) -> floors.Floor | None:
+        return self._floor(place + 1) if place + 1 < len(self.floor_ids) else None
 
-    def _leads_back(self, place: int, *targets: str) -> bool:
-        return place < len(self.floor_ids) and bool(self._floor(place).stairs_to(*targets))
+    def _is_loose_end(self, place: int) -> bool:
+        """A stair may be one-way on purpose, so it is loose only if nothing happens on the floor that it reaches."""
+        if not self._floor(place).stairs_to(":next"):
+            return False
+        above = self._floor_above(place)
+        return above is None or not above.has_story
 
 
 def _claim(path: Path) -> Path:
