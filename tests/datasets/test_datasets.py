@@ -89,6 +89,12 @@ def test_a_tile_set_with_any_text_and_neighbours_survives_its_file(tmp_path):
     assert read_tileset(tmp_path / "tiles.toml") == tileset
 
 
+def test_choices_in_tiles_toml_may_have_any_letter_case(tmp_path):
+    tiles = '[[tiles]]\nname = "A"\nglyph = "A"\nrole = "WALL"\n[[tiles]]\nname = "b"\nglyph = "b"\n'
+    (tmp_path / "tiles.toml").write_text('flips = ["Left-Right"]\n' + tiles)
+    assert read_tileset(tmp_path / "tiles.toml") == TileSet((Tile("A", "A", "wall"), Tile("b", "b")), ("left-right",))
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [

@@ -37,6 +37,7 @@ PALETTE_KEYS = (
     *("editor_tileset", "arrival", "exit", "stairs_inside", "locks", "tiles"),
     *("name", "editor_ids", "weights", "one_per_map"),
 )
+CHOICES = ("role", "sprite", "editor_flips", "neighbours_from")
 Table = dict[str, Any]
 
 
@@ -85,11 +86,23 @@ def _read(path: PathLike, complete: Callable[[Table], Table]) -> TileSet:
         for name, kind in ("tile", Tile), ("lock", Lock):
             for number, table in enumerate(data.get(f"{name}s", ()), 1):
                 _check_keys(table, kind, f"{name} {number}")
-        tileset = TileSet.from_dict(data)
+        tileset = TileSet.from_dict(_in_lower_case(data))
         _check_ids(tileset)
     except (ValueError, RequestError, TypeError, AttributeError, RecursionError) as error:
         raise FileError(f"{path} is not a valid tile set: {error}") from None
     return tileset
+
+
+def _in_lower_case(data: Table) -> Table:
+    """The values that come from a fixed list may be typed in any letter case."""
+
+    def lowered(table: Table) -> Table:
+        return table | {key: table[key].lower() for key in CHOICES if key in table}
+
+    flips = data.get("flips", [])
+    if not isinstance(flips, list | tuple) or not all(isinstance(flip, str) for flip in flips):
+        raise RequestError('flips must be a list of words, such as ["left-right"]')
+    return lowered(data) | {"tiles": list(map(lowered, data["tiles"])), "flips": [flip.lower() for flip in flips]}
 
 
 def _tables(data: Table) -> str:
