@@ -4,17 +4,24 @@ import subprocess
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
+from PIL import Image
 
 from tileloom.formats.tiles_toml import read_tileset
 
-CONVERT = """
+EACH_MAP = """
 for (const [source, target] of JOBS) {
-    const map = tiled.mapFormat(source.endsWith(".tmx") ? "tmx" : "json").read(source);
+    save(tiled.mapFormat(source.endsWith(".tmx") ? "tmx" : "json").read(source), target);
+}
+"""
+AS_XML = """
+function save(map, target) {
     map.layerDataFormat = TileMap.CSV;
     tiled.mapFormat("tmx").write(map, target);
 }
 """
+AS_PNG = "function save(map, target) { map.toImage().save(target); }"
 
 
 @pytest.fixture(scope="session")
@@ -24,8 +31,8 @@ def tiles():
 
 
 @pytest.fixture
-def as_tiled_sees(tmp_path):
-    """Maps as the real Tiled loads them and saves them again: as XML with CSV layers, all in one folder."""
+def real_tiled(tmp_path):
+    """Has the real Tiled load each map, and run a script's `save(map, target)` on it. Gives the targets."""
     program = os.environ.get("TILELOOM_TILED")
     if not program:
         pytest.skip("THE REAL TILED DID NOT JUDGE THESE FILES: set TILELOOM_TILED to the program")
@@ -35,16 +42,28 @@ def as_tiled_sees(tmp_path):
     (home / "mapeditor.org/tiled.conf").write_text("[Install]\nCheckForUpdates=false\nDisplayNews=false\n")
     settings = os.environ | {"QT_QPA_PLATFORM": "offscreen", "XDG_CONFIG_HOME": str(home), "HOME": str(home)}
 
-    def load(paths):
-        jobs = [(str(path), str(home / f"{index}.tmx")) for index, path in enumerate(paths)]
-        (home / "tiled/extensions/convert.js").write_text(CONVERT.replace("JOBS", json.dumps(jobs)))
+    def run(save, paths, suffix):
+        jobs = [(str(path), str(home / f"{index}{suffix}")) for index, path in enumerate(paths)]
+        (home / "tiled/extensions/convert.js").write_text(save + EACH_MAP.replace("JOBS", json.dumps(jobs)))
         # Listing the formats runs the extensions.
         done = subprocess.run([program, "--export-formats"], env=settings, capture_output=True, text=True, timeout=300)
         said = done.stdout + done.stderr
-        if "json" not in said.split() and any(path.suffix != ".tmx" for path in paths):
-            pytest.skip("THE REAL TILED DID NOT JUDGE JSON MAPS: this installation does not load its JSON plugin")
+        if any(path.suffix != ".tmx" for path in paths):
+            assert "json" in said.split(), f"{program} does not find its JSON plugin; get Tiled with .ci/editors"
         for source, target in jobs:
             assert Path(target).exists(), f"Tiled could not load {source}: {said}"
-        return [ElementTree.parse(target).getroot() for _, target in jobs]
+        return [target for _, target in jobs]
 
-    return load
+    return run
+
+
+@pytest.fixture
+def as_tiled_sees(real_tiled):
+    """Maps as the real Tiled loads them and saves them again: as XML with CSV layers, all in one folder."""
+    return lambda paths: [ElementTree.parse(target).getroot() for target in real_tiled(AS_XML, paths, ".tmx")]
+
+
+@pytest.fixture
+def as_tiled_draws(real_tiled):
+    """Maps as the real Tiled draws them: [height, width, 4]."""
+    return lambda paths: [np.array(Image.open(target).convert("RGBA")) for target in real_tiled(AS_PNG, paths, ".png")]

@@ -11,7 +11,7 @@ from tileloom.errors import FileError
 from tileloom.formats import open_maps, read_maps, write_maps
 from tileloom.formats.contents import NoMaps
 from tileloom.formats.matching import Matcher
-from tileloom.formats.tiled.maps import layers_of
+from tileloom.formats.tiled.outline import layers_of
 
 
 def tiled_layers(real_data):

@@ -20,6 +20,7 @@ from tileloom.formats.contents import HOLE, MapFile
 from tileloom.formats.legends import Legend, read_legend
 from tileloom.formats.marks import Mark
 from tileloom.formats.matching import Matcher
+from tileloom.formats.tiled.identity import label_together
 from tileloom.formats.tiles_toml import read_tileset
 from tileloom.maps import UNDRAWN, Grid
 from tileloom.maps.sprites import pack_art
@@ -73,6 +74,7 @@ def load_dataset(
             files += [(path, file, _count_values(file))] if file.drafts else []
     if not files:
         raise _nothing_found(paths, skipped)
+    label_together((file for _, file, _ in files), tileset)
 
     uses: Counter[Mark] = Counter()
     examples: dict[Mark, tuple[MapFile, int]] = {}

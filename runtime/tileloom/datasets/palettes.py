@@ -15,6 +15,7 @@ from tileloom.formats.contents import MapFile
 from tileloom.formats.marks import Mark
 from tileloom.formats.mota.floors import Floor
 from tileloom.formats.mota.table import STAIRS
+from tileloom.formats.tiled.identity import label_together
 from tileloom.formats.tiles_toml import read_palette
 from tileloom.maps import UNDRAWN, Grid
 from tileloom.maps.connectivity import sides
@@ -33,6 +34,7 @@ def load_palette(paths: Sequence[PathLike], tileset: TileSet, layer: str | None 
     files = list(_read(paths, tileset, layer))
     if not files:
         raise FileError(f"no maps with this model's tiles were found in {', '.join(map(str, paths[:4]))}")
+    label_together((file for file, _ in files), tileset)
     for file, grids in files:
         _count(file, grids, tileset, uses)
     all_grids = [grid for _, grids in files for grid in grids]

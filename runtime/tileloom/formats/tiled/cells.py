@@ -22,11 +22,21 @@ def decode(data: Any, compression: str, width: int, height: int) -> Array:
         gids = np.frombuffer(packed, "<u4").astype(np.int64)
     else:
         gids = np.array(data, np.int64)
+        if float in map(type, data) and (gids != np.array(data, float)).any():
+            raise ValueError("a tile id is not a whole number")
     if gids.shape != (cells,):
         raise ValueError(f"a {width}x{height} layer holds {'more' if gids.size > cells else 'fewer'} cells than that")
     if ((gids < 0) | (gids >= 2**32)).any():
         raise ValueError("a tile id is out of range")
     return gids.reshape(height, width)
+
+
+def to_csv(gids: Array) -> str:
+    return ",\n".join(",".join(map(str, row)) for row in gids.tolist())
+
+
+def flips_of(gid: int) -> str:
+    return "".join(letter for letter, bit in FLAGS.items() if gid & bit)
 
 
 def to_base64(gids: Array, compression: str) -> str:

@@ -1,45 +1,85 @@
-"""A Tiled map in JSON. Everything that is not changed is written back as it was read."""
+"""A Tiled map in JSON. Everything that is not changed is written back byte for byte."""
 
-from collections.abc import Callable
+import json
+import re
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
-from tileloom.formats.contents import dump_json, objects_in
+from tileloom.files import read_bytes
 from tileloom.formats.tiled.cells import to_base64
+from tileloom.formats.tiled.edits import Span, spliced, with_numbers
+from tileloom.formats.tiled.json_paths import PathFinder
+from tileloom.formats.tiled.outline import Block, Outline
 from tileloom.maps import Array
 
-Outline = dict[str, Any]  # a map, layer, chunk or tileset, with the fields of Tiled's JSON format
+BETWEEN_VALUES = re.compile(r"[\s,:]*")
+DECODER = json.JSONDecoder()
 
 
 class JsonDocument:
     suffixes = (".tmj", ".json")
 
-    def __init__(self, outline: Outline) -> None:
+    def __init__(self, path: Path, outline: Outline) -> None:
         self.outline = outline
+        self.text = read_bytes(path).decode(errors="surrogateescape")  # with its byte order mark, if it has one
+        self.paths = [(node, key) for node, key in PathFinder(path).places(outline) if isinstance(node[key], str)]
 
     def cells(self, layer: Outline, block: Outline) -> Any:
         """A list of ids, or base64. `block` is one of the layer's chunks, or the layer itself."""
         return block["data"]
 
-    def store(self, layer: Outline, block: Outline, gids: Array) -> None:
+    def rewritten(self, layer: Outline, changes: Sequence[tuple[Block, Array]], move: Callable[[str], str]) -> bytes:
+        """The file with new ids in some of the layer's blocks, and with `move` applied to each of its paths."""
+        spans = dict(_spans(self.text, self.text.index("{"), self.outline))
+        edits = []
+        for node, key in self.paths:
+            if (new := move(node[key])) != node[key]:
+                edits.append((spans[id(node), key], json.dumps(new, ensure_ascii=False)))
+        for block, gids in changes:
+            if block.outline is None:
+                edits.append(self._new_chunk(layer, spans[id(layer), "chunks"], block, gids))
+            else:
+                span = spans[id(block.outline), "data"]
+                edits.append((span, self._new_cells(layer, span, block.gids, gids)))
+        return spliced(self.text, edits).encode(errors="surrogateescape")
+
+    def _new_cells(self, layer: Outline, span: Span, old: Array, new: Array) -> str:
+        text = self.text[span[0] : span[1]]
+        if text.startswith('"'):
+            return json.dumps(to_base64(new, layer.get("compression", "")))
+        return with_numbers(text, old, new)
+
+    def _new_chunk(self, layer: Outline, chunks: Span, block: Block, gids: Array) -> tuple[Span, str]:
         packed = layer.get("encoding") == "base64"
-        block["data"] = to_base64(gids, layer.get("compression", "")) if packed else gids.ravel().tolist()
-
-    def add_chunk(self, layer: Outline, chunk: Outline) -> None:
-        layer["chunks"].append(chunk)
-
-    def relocate(self, change: Callable[[str], str]) -> None:
-        for node in objects_in(self.outline):
-            node.update({key: change(node[key]) for key in _path_keys(node) if isinstance(node.get(key), str)})
-        export = self.outline.get("editorsettings", {}).get("export", {})
-        if "target" in export:
-            export["target"] = change(export["target"])
-
-    def dump(self) -> bytes:
-        return dump_json(self.outline)
+        data = to_base64(gids, layer.get("compression", "")) if packed else gids.ravel().tolist()
+        left, top, width, height = block.box
+        chunk = {"data": data, "height": height, "width": width, "x": left, "y": top}
+        after_last = self.text.rindex("}", *chunks) + 1
+        return (after_last, after_last), f", {json.dumps(chunk)}"
 
 
-def _path_keys(node: Outline) -> tuple[str, ...]:
-    """Tilesets, tiles, layers and objects have an id. The members of a user's own classes are left alone."""
-    if node.get("type") == "file":
-        return ("value",)
-    return ("source", "image", "template") if "id" in node or "firstgid" in node else ()
+def _spans(text: str, start: int, node: Outline | list[Any]) -> Iterator[tuple[tuple[int, str | int], Span]]:
+    """Where each member lies, at any depth, by the `id` of what holds it and its key. Cells are not looked into."""
+    for key, span in _members(text, start).items():
+        member = node[key]  # type: ignore[index]
+        yield (id(node), key), span
+        if isinstance(member, dict) or (isinstance(member, list) and dict in map(type, member)):
+            yield from _spans(text, span[0], member)
+
+
+def _members(text: str, start: int) -> dict[str | int, Span]:
+    """Those of the object or list that opens at `start`."""
+    values, position = [], start + 1
+    while text[position := _next_value(text, position)] not in "]}":
+        value, end = DECODER.raw_decode(text, position)
+        values.append((value, (position, end)))
+        position = end
+    if text[start] == "[":
+        return {index: span for index, (_, span) in enumerate(values)}
+    return {key: span for (key, _), (_, span) in zip(values[::2], values[1::2], strict=True)}
+
+
+def _next_value(text: str, position: int) -> int:
+    gap = BETWEEN_VALUES.match(text, position)
+    return gap.end() if gap else position

@@ -1,7 +1,7 @@
 """One tile layer of a Tiled map. Its values are global tile ids, with their flags."""
 
-from bisect import bisect_right
-from collections.abc import Iterator
+import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -19,110 +19,109 @@ from tileloom.formats.contents import (
 )
 from tileloom.formats.marks import Mark
 from tileloom.formats.relocation import relocated
-from tileloom.formats.tiled.cells import FLAGS, ID_BITS, decode
-from tileloom.formats.tiled.json_document import JsonDocument, Outline
-from tileloom.formats.tiled.objects import Box, object_box
-from tileloom.formats.tiled.tilesets import Tileset
-from tileloom.formats.tiled.xml_document import XmlDocument, read_xml
+from tileloom.formats.tiled.cells import FLAGS, ID_BITS, decode, flips_of
+from tileloom.formats.tiled.cover import Cover
+from tileloom.formats.tiled.identity import HasTilesets, label_together
+from tileloom.formats.tiled.json_document import JsonDocument
+from tileloom.formats.tiled.objects import Footprints
+from tileloom.formats.tiled.outline import Block, Box, Outline, layers_of
+from tileloom.formats.tiled.projection import Projection
+from tileloom.formats.tiled.tilesets import Tileset, locate
+from tileloom.formats.tiled.xml_document import XmlDocument
 from tileloom.maps import Array
+from tileloom.maps.tileset import TileSet
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 
-def read(path: Path, data: Any, layer: str | None) -> "TiledMap":
-    """`data` is the parsed file if it is JSON."""
+def read(path: Path, data: Any, layer: str | None, tileset: TileSet | None = None) -> "TiledMap":
+    """`data` is the parsed file if it is JSON. Marks call the map's tilesets what `tileset` calls them."""
     with understanding(path, "Tiled map"):
         is_xml = path.suffix.lower() == ".tmx"
-        return TiledMap(path, XmlDocument(read_xml(path, "map")) if is_xml else JsonDocument(data), layer)
+        file = TiledMap(path, XmlDocument(path) if is_xml else JsonDocument(path, data), layer)
+    label_together([file], tileset)
+    return file
 
 
-def layers_of(parent: Outline, kind: str, prefix: str = "") -> Iterator[tuple[str, Outline]]:
-    """From the bottom up, each with its name after those of its groups."""
-    for layer in parent.get("layers", ()):
-        name = f"{prefix}{layer.get('name', '')}"
-        if layer["type"] == kind:
-            yield name, layer
-        elif layer["type"] == "group":
-            yield from layers_of(layer, kind, f"{name}/")
-
-
-class TiledMap(EditorFile):
+class TiledMap(EditorFile, HasTilesets):
     """The map of an infinite layer is the smallest rectangle that holds its tiles: `box`."""
 
     def __init__(self, path: Path, document: XmlDocument | JsonDocument, layer: str | None) -> None:
         super().__init__(path)
         self.document, self.suffixes, outline = document, document.suffixes, document.outline
+        self.origin = Path(os.path.realpath(path.parent), path.name)  # the working folder may change before saving
         if (orientation := outline.get("orientation", "orthogonal")) not in ("orthogonal", "isometric", "oblique"):
             raise FileError(f"{path} is a {orientation} map, whose cells do not neighbour as those of a square grid do")
         layers = list(layers_of(outline, "tilelayer"))
         if not layers:
             raise NoMaps(f"{path} has no tile layer")
-        chosen = choose_layer(path, [name for name, _ in layers], layer)
-        (self.layer, self.outline), self.above = layers[chosen], [other for _, other in layers[chosen + 1 :]]
+        index = choose_layer(path, [item.name for item in layers], layer)
+        self.chosen, self.above = layers[index], layers[index + 1 :]
+        self.layer = self.chosen.name
         self.infinite = outline.get("infinite") in (True, "1")
-        self.blocks = self._read_blocks(self.outline)
+        self.blocks = self._read_blocks(self.chosen.outline)
         self.box, values = self._assemble()
         self.drafts = [Draft(values)]
 
         self.tilesets = sorted((Tileset(item, path) for item in outline["tilesets"]), key=lambda item: item.first)
-        for index, tileset in enumerate(self.tilesets):
-            if tileset.name in (other.name for other in self.tilesets[:index]):
-                tileset.name += f" {index + 1}"
-        if (ids := values & ID_BITS).any() and (not self.tilesets or ids[ids > 0].min() < self.tilesets[0].first):
-            raise ValueError("a cell's tile is in none of its tilesets")
+        self.identities = [tileset.identity() for tileset in self.tilesets]
+        self.labels = [tileset.name for tileset in self.tilesets]
+        if (ids := values & ID_BITS).any():
+            self._locate(int(ids[ids > 0].min()))
 
     def mark(self, value: int) -> Mark:
         if not value & ID_BITS:
             return Mark("tiled", number=-1)
-        tileset, number, flips = self._locate(value)
+        tileset, number = self._locate(value)
         with understanding(tileset.path, "Tiled tileset"):
-            return tileset.mark(number, flips)
+            return tileset.mark(number, flips_of(value), self.labels[self.tilesets.index(tileset)])
 
     def picture(self, value: int) -> "Image | None":
         if not value & ID_BITS:
             return None
-        tileset, number, flips = self._locate(value)
+        tileset, number = self._locate(value)
         with understanding(tileset.path, "Tiled tileset"):
-            return tileset.picture(number, flips)
+            return tileset.picture(number, flips_of(value))
 
     def locked(self, draft: Draft) -> Array:
         """The cells under objects, and under the tiles of higher layers."""
-        locked, header = np.zeros(draft.values.shape, bool), self.document.outline
+        header = self.document.outline
         with understanding(self.path, "Tiled map"):
-            for _, box, gids in (block for layer in self.above for block in self._read_blocks(layer)):
-                inside, outside = _overlap(box, self.box)
-                locked[outside] |= gids[inside] != 0
-            for item in (item for _, layer in layers_of(header, "objectgroup") for item in layer.get("objects", ())):
-                locked[_overlap(object_box(item, header, self.path, self._alignment), self.box)[1]] = True
-        return locked
+            cover = Cover(self.chosen, self.box, Footprints(self.path, Projection(header), self.tilesets))
+            for layer in self.above:
+                cover.add_tiles(layer, self._read_blocks(layer.outline))
+            for layer in layers_of(header, "objectgroup"):
+                cover.add_objects(layer)
+        return cover.cells()
 
     def values(self) -> list[int]:
-        with understanding(self.path, "Tiled map"):
-            return [0, *(tileset.first + number for tileset in self.tilesets for number in tileset.ids())]
+        return [0, *(tileset.first + number for tileset in self.tilesets for number in tileset.ids())]
 
     def flipped(self, value: int, flips: str) -> int:
         return value & ID_BITS | sum(FLAGS[letter] for letter in flips)
 
     def rewritten(self, draft: Draft, values: Array, target: Path) -> dict[Path, bytes]:
-        for block, box, gids in self.blocks + self._missing_chunks(values):
-            inside, outside = _overlap(box, self.box)
-            if (gids[inside] != values[outside]).any():
+        changes = []
+        for block in [*self.blocks, *self._missing_chunks(values)]:
+            inside, outside = _overlap(block.box, self.box)
+            if (block.gids[inside] != values[outside]).any():
+                gids = block.gids.copy()
                 gids[inside] = values[outside]
-                self.document.store(self.outline, block, gids)
+                changes.append((block, gids))
+
+        def move(reference: str) -> str:
+            return relocated(reference, self.origin, target)
+
         with understanding(self.path, "Tiled map"):
-            self.document.relocate(lambda reference: relocated(reference, self.path, target))
-            return {target: self.document.dump()}
+            return {target: self.document.rewritten(self.chosen.outline, changes, move)}
 
-    def _locate(self, value: int) -> tuple[Tileset, int, str]:
-        tileset = self.tilesets[bisect_right(self.tilesets, value & ID_BITS, key=lambda item: item.first) - 1]
-        return tileset, (value & ID_BITS) - tileset.first, "".join(name for name, bit in FLAGS.items() if value & bit)
+    def _locate(self, value: int) -> tuple[Tileset, int]:
+        if found := locate(self.tilesets, value):
+            return found
+        raise FileError(f"{self.path} is not a valid Tiled map: a cell's tile is in none of its tilesets")
 
-    def _alignment(self, value: int) -> str:
-        return self._locate(value)[0].outline.get("objectalignment", "").removeprefix("unspecified")
-
-    def _read_blocks(self, layer: Outline) -> list[tuple[Outline, Box, Array]]:
-        """The chunks of an infinite layer, or the whole of a finite one."""
+    def _read_blocks(self, layer: Outline) -> list[Block]:
         blocks, cells = [], 0
         for block in layer["chunks"] if self.infinite else [layer]:
             left, top = (int(block["x"]), int(block["y"])) if self.infinite else (0, 0)
@@ -131,12 +130,12 @@ class TiledMap(EditorFile):
             if (cells := cells + width * height) > MAX_LAYER_CELLS:
                 raise FileError(f"{self.path} has a layer of more than the limit of {MAX_LAYER_CELLS:,} cells")
             gids = decode(self.document.cells(layer, block), layer.get("compression", ""), width, height)
-            blocks.append((block, (left, top, width, height), gids))
+            blocks.append(Block(block, (left, top, width, height), gids))
         return blocks
 
     def _assemble(self) -> tuple[Box, Array]:
         if not self.infinite:
-            return self.blocks[0][1], self.blocks[0][2].copy()
+            return self.blocks[0].box, self.blocks[0].gids.copy()
         filled = [np.argwhere(gids)[:, ::-1] + box[:2] for _, box, gids in self.blocks if gids.any()]  # x, y
         if not filled:
             raise NoMaps(f"the layer {self.layer!r} of {self.path} is infinite and empty; paint its corners first")
@@ -149,18 +148,15 @@ class TiledMap(EditorFile):
             values[outside] = gids[inside]
         return (left, top, width, height), values
 
-    def _missing_chunks(self, values: Array) -> list[tuple[Outline, Box, Array]]:
+    def _missing_chunks(self, values: Array) -> Sequence[Block]:
         """New, empty chunks wherever `values` has tiles and the layer has no chunk."""
         uncovered = values != 0
-        for _, box, _ in self.blocks:
-            uncovered[_overlap(box, self.box)[1]] = False
-        width, height = size = self.blocks[0][1][2:]
-        chunks = []
-        for left, top in np.unique((np.argwhere(uncovered)[:, ::-1] + self.box[:2]) // size * size, axis=0).tolist():
-            chunk = {"x": left, "y": top, "width": width, "height": height}
-            self.document.add_chunk(self.outline, chunk)
-            chunks.append((chunk, (left, top, width, height), np.zeros((height, width), np.int64)))
-        return chunks
+        for block in self.blocks:
+            uncovered[_overlap(block.box, self.box)[1]] = False
+        width, height = size = self.blocks[0].box[2:]
+        corners = np.unique((np.argwhere(uncovered)[:, ::-1] + self.box[:2]) // size * size, axis=0)
+        empty = np.zeros((height, width), np.int64)
+        return [Block(None, (left, top, width, height), empty) for left, top in corners.tolist()]
 
 
 def _overlap(a: Box, b: Box) -> list[tuple[slice, slice]]:

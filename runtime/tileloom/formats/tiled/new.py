@@ -4,16 +4,17 @@ import hashlib
 import io
 from pathlib import Path
 from typing import Any
-from xml.etree.ElementTree import Element, SubElement, indent
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import numpy as np
 from PIL import Image
 
 from tileloom.formats.contents import dump_json
 from tileloom.formats.matching import has_own_numbers, numbers_of
-from tileloom.formats.tiled.json_document import Outline
+from tileloom.formats.tiled.cells import to_csv
+from tileloom.formats.tiled.names import spelled
+from tileloom.formats.tiled.outline import Outline
 from tileloom.formats.tiled.tilesets import PROPERTY
-from tileloom.formats.tiled.xml_document import XmlDocument, dump_xml
 from tileloom.maps import Grid
 from tileloom.maps.palette import Variants
 from tileloom.maps.sprites import SIZE, tile_pictures, unpack_art
@@ -26,7 +27,9 @@ MAX_LOCAL_ID = 4096
 class NewMaps:
     def __init__(self, tileset: TileSet) -> None:
         """A model of one Tiled tileset keeps its ids, so that Tiled's Replace Tileset brings the real one back."""
-        ids, name = numbers_of(tileset), tileset.editor_tileset or "tileloom" * isinstance(tileset, Variants)
+        ids, name = numbers_of(tileset), tileset.editor_tileset
+        if not name and isinstance(tileset, Variants):
+            name = "tileloom"
         plain = not any(tile.editor_tileset or tile.editor_flips for tile in tileset.tiles)
         if not (name and plain and has_own_numbers(tileset) and ids.min() >= -1 and ids.max() < MAX_LOCAL_ID):
             empty = np.array([bool(name) and tile.editor_ids[:1] == (-1,) for tile in tileset.tiles])
@@ -36,7 +39,8 @@ class NewMaps:
         columns = min(COLUMNS, int(ids.max()) + 1)
         rows = int(ids.max()) // columns + 1
         image, packed, tiles = Image.new("RGBA", (columns * side, rows * side)), io.BytesIO(), []
-        for number, label, picture in zip(ids.tolist(), tileset.names, tile_pictures(tileset, side), strict=True):
+        labels = map(spelled, tileset.names)
+        for number, label, picture in zip(ids.tolist(), labels, tile_pictures(tileset, side), strict=True):
             if number >= 0:
                 image.paste(picture, (number % columns * side, number // columns * side))
                 properties = [{"name": PROPERTY, "type": "string", "value": label}]
@@ -44,7 +48,8 @@ class NewMaps:
         image.save(packed, "PNG")
         self.image = packed.getvalue()
         self.tileset: Outline = {
-            **{"firstgid": 1, "name": name, "tilewidth": side, "tileheight": side, "margin": 0, "spacing": 0},
+            **{"firstgid": 1, "name": spelled(name)},
+            **{"tilewidth": side, "tileheight": side, "margin": 0, "spacing": 0},
             **{"tilecount": columns * rows, "columns": columns, "imagewidth": image.width, "imageheight": image.height},
             # Named by its content, so that it never takes the place of another picture.
             "image": f"tileloom-{hashlib.sha256(self.image).hexdigest()[:8]}.png",
@@ -75,11 +80,10 @@ class NewMaps:
         for tile in source["tiles"]:
             properties = SubElement(SubElement(tileset, "tile", _attributes(tile, "properties")), "properties")
             SubElement(properties, "property", tile["properties"][0])
-        SubElement(SubElement(root, "layer", _attributes(layer)), "data", encoding="csv")
+        data = SubElement(SubElement(root, "layer", _attributes(layer)), "data", encoding="csv")
+        data.text = f"\n{to_csv(self.gids[grid])}\n"
         indent(root, " ")
-        document = XmlDocument(root)
-        document.store(only := document.outline["layers"][0], only, self.gids[grid])
-        return dump_xml(root)
+        return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, "unicode")}\n'.encode()
 
 
 def _attributes(fields: dict[str, Any], *left_out: str) -> dict[str, str]:

@@ -1,55 +1,131 @@
 """The tilesets of a Tiled map, embedded or external: what they say about each tile, and its picture."""
 
-from functools import cached_property, lru_cache
+import hashlib
+import os
+from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from tileloom.errors import FileError
 from tileloom.formats.contents import read_json
 from tileloom.formats.marks import Mark
-from tileloom.formats.tiled.json_document import Outline
-from tileloom.formats.tiled.xml_document import read_xml, tileset_outline
+from tileloom.formats.tiled.cells import ID_BITS
+from tileloom.formats.tiled.identity import Identity
+from tileloom.formats.tiled.images import image_digest, image_size, load_image
+from tileloom.formats.tiled.names import unspelled
+from tileloom.formats.tiled.outline import Outline
+from tileloom.formats.tiled.xml_document import tileset_outline
+from tileloom.formats.tiled.xml_file import XmlFile
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 PROPERTY = "tileloom"
 MAX_TILESET_TILES = 2**16
-MAX_IMAGE_PIXELS = 8192**2
 # A Wang id has eight colours, clockwise from the top. Each flip, in Tiled's order, swaps places that add up to this.
 WANG_MIRRORS = {"d": 6, "h": 0, "v": 4}
 
 
+def locate(tilesets: Sequence["Tileset"], gid: int) -> tuple["Tileset", int] | None:
+    """A tile's tileset and its id there. The tilesets are in the order of their first ids."""
+    index = bisect_right(tilesets, gid & ID_BITS, key=lambda tileset: tileset.first) - 1
+    return (tilesets[index], (gid & ID_BITS) - tilesets[index].first) if index >= 0 else None
+
+
 class Tileset:
-    def __init__(self, reference: Outline, map_path: Path) -> None:
+    def __init__(self, reference: Outline, owner: Path) -> None:
+        """`owner` is the map or the template that has the reference."""
         self.first = int(reference["firstgid"])
-        self.path, self.outline = map_path, reference
+        self.path, self.outline = owner, reference
         if source := reference.get("source"):
-            self.path = map_path.parent / source
+            self.path = owner.parent / source
             if source.startswith((":/", "qrc:")):  # built into Tiled
                 self.outline = {"name": self.path.stem}
-            elif not self.path.is_file():
-                raise FileError(f"{map_path} needs the tileset {self.path}, which is missing")
+            elif not os.path.isfile(self.path):
+                raise FileError(f"{owner} needs the tileset {self.path}, which is missing")
             elif self.path.suffix.lower() in (".tsx", ".xml"):
-                self.outline = tileset_outline(read_xml(self.path, "tileset"))
+                self.outline = tileset_outline(XmlFile(self.path, "tileset").root)
             else:
                 self.outline = read_json(self.path)
-        self.name = str(self.outline.get("name") or self.path.stem)
-        tiles = self.outline.get("tiles", [])
-        self.tiles = {int(tile["id"]): tile for tile in tiles} if isinstance(tiles, list) else {}
+        self.name = unspelled(str(self.outline.get("name") or self.path.stem))
+        self.tiles = _tiles_of(self.outline)
+        self.count = self._count()
 
     def ids(self) -> list[int]:
-        count = min(int(self.outline.get("tilecount", 0)), MAX_TILESET_TILES) if self.outline.get("image") else 0
-        return sorted({*range(count), *self.tiles})
+        return sorted({*range(self.count), *self.tiles})
 
-    def mark(self, number: int, flips: str) -> Mark:
+    def mark(self, number: int, flips: str, label: str) -> Mark:
+        """`label` is what the tile set calls this tileset."""
         tile = self.tiles.get(number, {})
-        properties = {item["name"]: item.get("value") for item in tile.get("properties", ())}
-        group, label = str(properties.get(PROPERTY) or ""), str(tile.get("class") or tile.get("type") or "")
+        properties = _properties_of(tile)
+        group = unspelled(str(properties.get(PROPERTY) or ""))
+        class_name = unspelled(str(tile.get("class") or tile.get("type") or ""))
         tags = [str(name) for name, value in properties.items() if value is True or value == "true"]
-        tags += ["solid"] if tile.get("objectgroup", {}).get("objects") else []
-        names = tuple(name for name in (group, label) if name)
-        return Mark("tiled", "", number, self.name, flips, names, group, tuple(tags), "", self._terrain(number, flips))
+        if tile.get("objectgroup", {}).get("objects"):
+            tags.append("solid")
+        return Mark(
+            "tiled",
+            number=number,
+            tileset=label,
+            flips=flips,
+            names=tuple(name for name in (group, class_name) if name),
+            group=group,
+            tags=tuple(tags),
+            terrain=self._terrain(number, flips),
+        )
+
+    def identity(self) -> Identity:
+        """A collection of images goes by its first."""
+        pictured = [self.outline, *(self.tiles[number] for number in sorted(self.tiles))]
+        first = next((item for item in pictured if item.get("image") or item.get("imagedata")), {})
+        file, content = "", first.get("imagedata") or ""
+        if first.get("image"):
+            file = Path(os.path.realpath(self._image_path(first))).as_posix()
+            content = image_digest(Path(file))
+        width, height, margin, spacing = self._geometry
+        cut = f"{width}x{height}" if first is self.outline else "images"
+        digest = hashlib.sha256(f"{content} {cut} {margin} {spacing}".encode()).hexdigest()[:8] if content else ""
+        meanings = set()
+        for number, tile in self.tiles.items():
+            mark, image = self.mark(number, "", ""), Path(tile.get("image") or "").name
+            if mark.names or mark.tags or image:
+                meanings.add((number, mark.names, frozenset(mark.tags), image))
+        return Identity(self.name, file, cut, digest, frozenset(meanings))
+
+    def tile_size(self, number: int) -> tuple[int, int]:
+        """In pixels. It is 0 where the tileset does not say."""
+        tile = self.tiles.get(number, {})
+        if not tile.get("image"):
+            return self._geometry[0], self._geometry[1]
+        width, height = self._image_size(tile)
+        return int(tile.get("width", width)), int(tile.get("height", height))
+
+    def _count(self) -> int:
+        """How many tiles its one image is cut into. Files from before Tiled 0.13 do not say."""
+        if not self.outline.get("image"):
+            return 0
+        count = int(self.outline.get("tilecount", 0))
+        if not count:
+            columns, rows = self._columns_and_rows(self._image_size(self.outline))
+            count = columns * rows
+        return min(count, MAX_TILESET_TILES)
+
+    def _columns_and_rows(self, size: tuple[int, int]) -> tuple[int, int]:
+        width, height, margin, spacing = self._geometry
+        if min(width, height) < 1:
+            return 0, 0
+        columns = (size[0] - margin + spacing) // (width + spacing)
+        rows = (size[1] - margin + spacing) // (height + spacing)
+        return max(columns, 0), max(rows, 0)
+
+    def _image_path(self, item: Outline) -> Path:
+        return self.path.parent / str(item["image"])
+
+    def _image_size(self, item: Outline) -> tuple[int, int]:
+        """The image itself is believed before the file, as Tiled does."""
+        return image_size(self._image_path(item)) or (int(item.get("imagewidth", 0)), int(item.get("imageheight", 0)))
 
     def _terrain(self, number: int, flips: str) -> tuple[tuple[int, tuple[int, ...]], ...]:
         terrain = []
@@ -78,17 +154,16 @@ class Tileset:
         from PIL import Image
 
         tile = self.tiles.get(number, {})
-        source = tile.get("image") or self.outline.get("image")
-        path = self.path.parent / (source or "")
-        image = _load_image(path, path.stat().st_mtime_ns) if path.is_file() else None
+        owner = tile if tile.get("image") else self.outline
+        image = load_image(self._image_path(owner)) if owner.get("image") else None
         if image is None:
             return None
-        if tile.get("image"):
+        width, height = self.tile_size(number)
+        if owner is tile:
             left, top = int(tile.get("x", 0)), int(tile.get("y", 0))
-            width, height = int(tile.get("width", image.width)), int(tile.get("height", image.height))
         else:
-            width, height, margin, spacing = self._geometry
-            row, column = divmod(number, max(1, (image.width - margin + spacing) // (width + spacing)))
+            margin, spacing = self._geometry[2:]
+            row, column = divmod(number, max(1, self._columns_and_rows(image.size)[0]))
             left, top = margin + column * (width + spacing), margin + row * (height + spacing)
         if min(width, height) < 1 or min(left, top) < 0 or left + width > image.width or top + height > image.height:
             return None
@@ -102,12 +177,20 @@ class Tileset:
         return [int(self.outline.get(key, 0)) for key in ("tilewidth", "tileheight", "margin", "spacing")]
 
 
-@lru_cache(4)
-def _load_image(path: Path, modified: int) -> "Image | None":
-    from PIL import Image
+def _tiles_of(tileset: Outline) -> dict[int, Outline]:
+    """By id. JSON from before Tiled 1.2 has them by id already, and their properties apart."""
+    listed = tileset.get("tiles") or []
+    if isinstance(listed, dict):
+        tiles = {int(number): tile for number, tile in listed.items()}
+    else:
+        tiles = {int(tile["id"]): tile for tile in listed}
+    for number, properties in (tileset.get("tileproperties") or {}).items():
+        tiles[int(number)] = tiles.get(int(number), {}) | {"properties": properties}
+    return tiles
 
-    try:
-        with Image.open(path, formats=["PNG", "JPEG", "BMP", "GIF", "WEBP"]) as image:
-            return image.convert("RGBA") if image.width * image.height <= MAX_IMAGE_PIXELS else None
-    except (OSError, ValueError, Image.DecompressionBombError):
-        return None
+
+def _properties_of(tile: Outline) -> dict[str, Any]:
+    properties = tile.get("properties") or []
+    if isinstance(properties, dict):
+        return properties
+    return {item["name"]: item.get("value") for item in properties}

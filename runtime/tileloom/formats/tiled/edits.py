@@ -1,0 +1,50 @@
+"""Changing parts of a file's text, so that all the rest stays as it was saved."""
+
+import re
+from collections.abc import Iterable, Mapping
+from itertools import count
+from typing import AnyStr
+
+import numpy as np
+
+from tileloom.maps import Array
+
+Span = tuple[int, int]  # start, end
+
+# A number or a run of base64, as group 1. The XML markup that may lie between them is matched only to pass over it.
+WORD = re.compile(r"<!--.*?-->|<\?.*?\?>|<!\[CDATA\[|&#\w+;|([\w+/=.-]+)", re.DOTALL)
+
+
+def spliced(whole: AnyStr, edits: Iterable[tuple[Span, AnyStr]]) -> AnyStr:
+    """`whole`, with new text in each span. No two spans overlap."""
+    parts: list[AnyStr] = []
+    done = 0
+    for (start, end), new in sorted(edits, key=lambda edit: edit[0]):
+        parts += [whole[done:start], new]
+        done = end
+    return whole[:0].join([*parts, whole[done:]])
+
+
+def with_numbers(text: str, old: Array, new: Array) -> str:
+    """`text` lists the numbers of `old`. Only those that differ in `new` are written again."""
+    if sum(match[1] is not None for match in WORD.finditer(text)) != old.size:
+        raise ValueError("its cells are not written as plain numbers; save it again in Tiled")
+    changed = np.flatnonzero(old != new)
+    return _with_words(text, dict(zip(changed.tolist(), map(str, new.ravel()[changed].tolist()), strict=True)))
+
+
+def with_base64(text: str, packed: str) -> str:
+    """The old base64 may be broken into lines. The new takes the place of the first."""
+    return _with_words(text, {0: packed}, others="")
+
+
+def _with_words(text: str, words: Mapping[int, str], others: str | None = None) -> str:
+    """`words` are by their place. `others` replaces all the rest, if it is given."""
+    places = count()
+
+    def replacement(match: re.Match[str]) -> str:
+        if match[1] is None:
+            return match[0]
+        return words.get(next(places), match[0] if others is None else others)
+
+    return WORD.sub(replacement, text)
