@@ -5,14 +5,15 @@ import re
 import string
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
-from itertools import count
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import count, pairwise
 from typing import NamedTuple
 
 from tileloom.errors import FileError
 from tileloom.formats.legends import SOKOBAN_NAMES, Legend, sokoban_legend
 from tileloom.formats.marks import Mark
 from tileloom.formats.matching import loosely
+from tileloom.formats.tiled.identity import name_in
 from tileloom.maps.tileset import MAX_TILES, RESERVED_NAMES, Tile, TileSet
 
 
@@ -24,7 +25,7 @@ class Look(NamedTuple):
     sprite: str
 
 
-# The first row with a word from a tile's name or tags gives its role and its look.
+# The first row with a word from a tile's name, or else from its tags, gives its role and its look.
 LOOKS = (
     Look("player spawn hero start", "entrance", "@", "#4cc9f0", "hero"),
     Look("entrance exit stair", "entrance", "E", "#80ed99", "stairs"),
@@ -42,6 +43,12 @@ LOOKS = (
     Look("block", "wall", "X", "#5e9c8f", "crate"),
     Look("wall solid collision collides stone rock dirt", "wall", "#", "#8d99ae", "bricks"),
 )
+PLAIN_FLOOR = next(look for look in LOOKS if "floor" in look.words)
+PLAIN_WALL = LOOKS[-1]
+# Words that state how a tile behaves, and so rule out the looks that other words only suggest.
+SOLID_WORDS = {"solid", "collision", "collide", "collidable", "impassable"}
+PASSABLE_WORDS = {"passable", "walkable"}
+NEGATIONS = ("no", "non", "not")
 USUAL_GLYPHS = {"#": "wall", ".": "floor", " ": "empty"}
 EMPTY = (("tiled", -1), ("ldtk", 0))
 
@@ -109,17 +116,32 @@ def _name(mark: Mark, main: str) -> str:
     elif (mark.kind, mark.number) in EMPTY:
         name = "empty"
     else:
-        name = f"{'tile' if mark.tileset in ('', main) else mark.tileset}-{mark.number}"
+        name = f"{'tile' if mark.tileset in ('', main) else name_in(mark.tileset)}-{mark.number}"
     return f"{name}-{mark.flips}" if mark.flips else name
 
 
 def _look(name: str, mark: Mark) -> Look | None:
-    for text in (" ".join(mark.names) or name, " ".join(mark.tags)):
-        words = {word.lower().removesuffix("s") for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", text)}
-        for look in LOOKS:
-            if words & {word.removesuffix("s") for word in look.words.split()}:
+    named, tagged = _words(mark.names or [name]), _words(mark.tags)
+    allowed, default = list(LOOKS), None
+    if (named | tagged) & SOLID_WORDS:
+        # A door or an enemy is solid too, but only until it is dealt with. As a wall, it would cut the map in two.
+        allowed, default = [look for look in LOOKS if look.role in ("wall", "gate")], PLAIN_WALL
+    elif tagged & PASSABLE_WORDS:
+        allowed, default = [look for look in LOOKS if look.role != "wall"], PLAIN_FLOOR
+    for words in (named, tagged):
+        for look in allowed:
+            if words & _words([look.words]):
                 return look
-    return None
+    return default
+
+
+def _words(texts: Iterable[str]) -> set[str]:
+    """In lower case and without a final s. A word that is denied, as in `non-solid`, is left out."""
+    found = set()
+    for text in texts:
+        words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", text)]
+        found |= {word.removesuffix("s") for before, word in pairwise(["", *words]) if before not in NEGATIONS}
+    return found
 
 
 def _shared_names(groups: Collection[list[Mark]]) -> set[str]:
