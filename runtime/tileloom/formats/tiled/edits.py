@@ -17,12 +17,14 @@ WORD = re.compile(r"<!--.*?-->|<\?.*?\?>|<!\[CDATA\[|&#\w+;|([\w+/=.-]+)", re.DO
 
 def spliced(whole: AnyStr, edits: Iterable[tuple[Span, AnyStr]]) -> AnyStr:
     """`whole`, with new text in each span. No two spans overlap."""
-    parts: list[AnyStr] = []
+    parts = []
     done = 0
     for (start, end), new in sorted(edits, key=lambda edit: edit[0]):
-        parts += [whole[done:start], new]
+        parts.append(whole[done:start])
+        parts.append(new)
         done = end
-    return whole[:0].join([*parts, whole[done:]])
+    parts.append(whole[done:])
+    return whole[:0].join(parts)
 
 
 def with_numbers(text: str, old: Array, new: Array) -> str:
