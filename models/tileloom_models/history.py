@@ -15,6 +15,17 @@ class History:
     seconds: float = 0.0
     losses: list[tuple[int, float, float]] = field(default_factory=list)  # step, training, validation
 
+    def __post_init__(self) -> None:
+        """It may come from a checkpoint."""
+        self.losses = [(int(step), float(training), float(validation)) for step, training, validation in self.losses]
+        if type(self.step) is not int or not 0 <= self.step < 2**53 or not 0 <= self.seconds < 2**53:
+            raise ValueError("a run's step and seconds must be numbers from 0")
+
+    @property
+    def latest_is_best(self) -> bool:
+        *earlier, (_, _, latest) = self.losses
+        return all(latest < validation for _, _, validation in earlier)
+
     @property
     def best(self) -> float:
         return min((validation for _, _, validation in self.losses), default=float("inf"))

@@ -36,10 +36,6 @@ class Team:
         return shared.item()
 
 
-def is_leader() -> bool:
-    return os.environ.get("RANK", "0") == "0"
-
-
 def choose_device(name: str) -> torch.device:
     if name not in DEVICES:
         raise unknown("device", name, DEVICES)

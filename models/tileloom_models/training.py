@@ -1,6 +1,6 @@
 """The one training loop. A Task says what is learned; this says how, for how long, and what is kept."""
 
-import copy
+import json
 import math
 import sys
 import time
@@ -13,18 +13,23 @@ from typing import Any
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from tqdm import tqdm
 
+from tileloom import __version__
 from tileloom.engine.manifest import Manifest, reading
 from tileloom.errors import FileError, ModelError, RequestError
 from tileloom.files import PathLike
 from tileloom.maps import Array
-from tileloom_models.checkpoints import BEST, LAST, load_checkpoint, save_checkpoint
+from tileloom.outputs import Outputs
+from tileloom_models.checkpoints import BEST, LAST, Checkpoint, load_checkpoint, read_manifest, save_checkpoint
 from tileloom_models.history import History
 from tileloom_models.processes import Team, join_team
+from tileloom_models.run_folder import plan_run
 
 Batch = dict[str, Array]
 WARM_UP = 0.03
+AVERAGED_PART = 20  # the weights are averaged over about the last twentieth of the steps
 VALIDATIONS = 16
 MAX_UNSAVED_SECONDS = 120
 PREVIEW_SECONDS = 60
@@ -80,18 +85,13 @@ class Task(ABC):
         """Write a picture of what `network` does by now."""
 
 
-def check_folder(folder: Path, resume: bool) -> None:
-    """A run never starts on top of another."""
-    if resume and not (folder / LAST).is_file():
-        raise FileError(f"{folder} has no run to resume; leave out --resume to start one")
-    if not resume and ((folder / BEST).exists() or (folder / LAST).exists()):
-        raise FileError(f"{folder} already holds a run; add --resume to go on with it, or choose another folder")
+def train(task: Task, folder: PathLike, schedule: Schedule, resume: bool = False, force: bool = False) -> History:
+    """Train until the schedule ends or the network overfits. `folder` gets the best and the last checkpoint.
 
-
-def train(task: Task, folder: PathLike, schedule: Schedule, resume: bool = False) -> History:
-    """Train until the schedule ends or the network overfits. `folder` gets the best and the last checkpoint."""
+    With `force`, the run's pictures replace any that were in the folder before it.
+    """
     folder = Path(folder)
-    check_folder(folder, resume)
+    plan_run(Outputs(force=force), folder, resume)
     with join_team(schedule.device) as team:
         run = Run(task, folder, schedule, team)
         if resume:
@@ -103,6 +103,13 @@ def _timed(work: Callable[..., None], *arguments: float) -> float:
     started = time.monotonic()
     work(*arguments)
     return time.monotonic() - started
+
+
+def _outline(manifest: Manifest) -> str:
+    """What a model's manifest says of its data and its network, in a form that every version shares."""
+    tiles = (manifest.get("tileset") or {}).get("tiles", ())
+    settings = [manifest.get(key) for key in ("kind", "network", "width", "height", "window", "conditions", "actions")]
+    return json.dumps([[tile["name"] for tile in tiles], settings], sort_keys=True)
 
 
 class Objective(nn.Module):
@@ -121,9 +128,9 @@ class Run:
         self.task, self.folder, self.schedule, self.team = task, folder, schedule, team
         self.network = task.network.to(team.device)
         self.objective = team.parallel(Objective(task)).train()
-        self.average = copy.deepcopy(self.network).eval().requires_grad_(False)
+        self.averager = AveragedModel(self.network, multi_avg_fn=self._follow).eval().requires_grad_(False)
+        self.average = self.averager.module
         self.weights = list(self.network.parameters())
-        self.averaged: list[Tensor] = list(self.average.parameters())
         groups = [
             {"params": [weight for weight in self.weights if weight.ndim > 1], "weight_decay": schedule.weight_decay},
             {"params": [weight for weight in self.weights if weight.ndim <= 1], "weight_decay": 0.0},
@@ -171,13 +178,17 @@ class Run:
     def restore(self) -> None:
         last = load_checkpoint(self.folder / LAST, "training state")
         with reading(last.path):
-            if last.manifest["fingerprint"] != self.task.fingerprint:
+            if not self._is_same_task(last):
                 raise ModelError(f"{self.folder} was trained on other data or settings; resume it with the same ones")
             self.history = History(**last.manifest["history"])
+            best_may_be_unsaved = self.history.latest_is_best
         last.load_into(self.network, "network.")
         last.load_into(self.average, "average.")
+        self.averager.n_averaged.fill_(self.history.step)
         state = {index: last.under(f"optimiser.{index}.") for index in range(len(self.weights))}
         self.optimiser.load_state_dict(self.optimiser.state_dict() | {"state": {i: s for i, s in state.items() if s}})
+        if best_may_be_unsaved and self.team.leads:
+            self._save_best()
 
     def step(self, batch: Batch, rate: float) -> Tensor:
         for group in self.optimiser.param_groups:
@@ -189,27 +200,51 @@ class Run:
         nn.utils.clip_grad_norm_(self.weights, 1.0)
         self.optimiser.step()
         self.history.step += 1
-        with torch.no_grad():  # a moving average over about the last twentieth of the steps
-            torch._foreach_lerp_(self.averaged, list(self.weights), min(1, 20 / self.history.step))
+        self.averager.update_parameters(self.network)
         return loss.detach()
+
+    def _follow(self, averaged: Any, weights: Any, count: Tensor | int) -> None:
+        share = min(1, AVERAGED_PART / self.history.step)
+        get_ema_multi_avg_fn(1 - share)(averaged, weights, count)
 
     @torch.no_grad()
     def _validate_and_save(self, training_loss: float) -> None:
-        for averaged, buffer in zip(self.average.buffers(), self.network.buffers(), strict=True):
-            averaged.copy_(buffer)
         loss = torch.stack([self.task.loss(self.average, batch) for batch in self.validation]).mean().item()
         if not math.isfinite(loss):
             raise RequestError(f"training diverged at step {self.history.step}; start again with a lower --rate")
-        if loss < self.history.best:
-            training = asdict(self.schedule) | {"step": self.history.step, "validation_loss": loss}
-            manifest = self.task.manifest(self.average) | {"training": training}
-            save_checkpoint(self.folder / BEST, self.average.state_dict(), manifest)
         self.history.losses.append((self.history.step, training_loss, loss))
+        # The state goes first, since `restore` can make the best checkpoint from it, and not the other way round.
+        try:
+            self._save_state()
+            if self.history.latest_is_best:
+                self._save_best()
+        except FileError as error:
+            how = "go on with --resume" if (self.folder / LAST).exists() else "start again"
+            raise FileError(f"{error}; put that right, then {how}") from None
+
+    def _save_state(self) -> None:
         parts = {"network": self.network.state_dict(), "average": self.average.state_dict()}
         parts |= {f"optimiser.{index}": state for index, state in self.optimiser.state_dict()["state"].items()}
         tensors = {f"{part}.{name}": tensor for part, state in parts.items() for name, tensor in state.items()}
-        state = {"kind": "training state", "fingerprint": self.task.fingerprint, "history": asdict(self.history)}
-        save_checkpoint(self.folder / LAST, tensors, state)
+        manifest = {
+            "kind": "training state",
+            "version": __version__,
+            "fingerprint": self.task.fingerprint,
+            "history": asdict(self.history),
+        }
+        save_checkpoint(self.folder / LAST, tensors, manifest)
+
+    @torch.no_grad()
+    def _save_best(self) -> None:
+        training = asdict(self.schedule) | {"step": self.history.step, "validation_loss": self.history.best}
+        manifest = self.task.manifest(self.average) | {"training": training}
+        save_checkpoint(self.folder / BEST, self.average.state_dict(), manifest)
+
+    def _is_same_task(self, last: Checkpoint) -> bool:
+        if last.manifest.get("version") == __version__:
+            return last.manifest["fingerprint"] == self.task.fingerprint
+        # A fingerprint also covers how the code holds the settings, so another version's cannot be compared.
+        return _outline(read_manifest(self.folder).manifest) == _outline(self.task.manifest(self.average))
 
     def _preview(self) -> None:
         self.history.plot(self.folder / "loss.png")

@@ -1,10 +1,22 @@
 """The one exception family for a user's mistakes. Each message is one line: the cause, then the fix."""
 
+import re
 from collections.abc import Iterable
+
+# What steers a terminal, breaks a line or turns text round, and the halves of characters that no encoding has.
+CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """`text` with each control character spelled out, as in \\x1b."""
+    return CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 class TileloomError(Exception):
     """Something that the user can put right."""
+
+    def __str__(self) -> str:
+        return printable(" ".join(super().__str__().splitlines()))
 
 
 class FileError(TileloomError):

@@ -24,6 +24,8 @@ def read_bytes(path: PathLike) -> bytes:
                 size = len(data)
     except OSError as error:
         raise FileError(f"cannot read {path}: {error.strerror}") from None
+    except ValueError:
+        raise FileError(f"cannot read {path}: no file can have that name") from None
     if size > MAX_FILE_BYTES:
         raise FileError(f"{path} is larger than the limit of {MAX_FILE_BYTES >> 20} MB; split it")
     return data

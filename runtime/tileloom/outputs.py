@@ -26,7 +26,14 @@ class Outputs:
         """A file that must not be there yet."""
         self.add(path)
         if os.path.exists(path):
-            self.refuse_unless_forced(f"{path} exists, and may hold your work")
+            self.refuse_unless_forced(f"{path} already exists, and may hold your work")
+
+    def add_beside(self, path: PathLike, owner: PathLike) -> None:
+        """A file that belongs to `owner`, and so is replaced only along with it."""
+        if os.path.exists(owner):
+            self.add(path)
+        else:
+            self.add_new(path)
 
     def add_in_place(self, path: PathLike) -> None:
         """An input that is written back with all else that it holds."""

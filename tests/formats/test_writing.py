@@ -1,4 +1,5 @@
 import json
+import os
 from dataclasses import replace
 
 import numpy as np
@@ -23,7 +24,7 @@ def test_numbers_go_on_from_start(tmp_path, tiles):
 
 def test_a_numbered_file_is_replaced_only_by_force(tmp_path, tiles):
     (tmp_path / "a-3.tmx").write_text("mine")
-    with pytest.raises(FileError, match=r"a-3.tmx exists"):
+    with pytest.raises(FileError, match=r"a-3.tmx already exists"):
         write_maps(tmp_path / "a.tmx", iter(GRIDS), tiles)
     assert contents(tmp_path) == {tmp_path / "a-3.tmx": b"mine"}
     write_maps(tmp_path / "a.tmx", iter(GRIDS), tiles, force=True)
@@ -100,3 +101,13 @@ def test_a_sheet_is_limited_by_its_laid_out_size(tiles):
     with pytest.raises(RequestError, match="1,048,576 cells with the gaps"):
         sheet([wide, high, *[small] * 400], tiles)
     assert sheet([wide, high], tiles).width >= 1025
+
+
+def test_a_save_in_place_never_undoes_a_later_change(tmp_path, tiles):
+    write_maps(path := tmp_path / "a.ldtk", GRIDS[:2], tiles)
+    os.utime(path, (0, 0))
+    first, second = (read_source(f"{path}#{number}", tiles) for number in (1, 2))
+    write_maps(path, GRIDS[2:3], tiles, first)
+    with pytest.raises(FileError, match="has changed since it was read"):
+        write_maps(path, GRIDS[3:], tiles, second)
+    assert np.array_equal(read_maps(path, tiles), [GRIDS[2], GRIDS[1]])

@@ -1,10 +1,12 @@
 """`tileloom train`, as users run it."""
 
+import errno
 import os
 import socket
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -88,10 +90,28 @@ def test_mistakes_are_refused_before_training(levels, trained, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize("name", ["samples.png", "loss.png"])
+def test_a_users_picture_in_the_folder_is_replaced_only_by_force(levels, tmp_path, name):
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(FileError, match=f"{name} already exists"):
+        run(levels, "-o", tmp_path, "--steps", 1)
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+    run(levels, "-o", tmp_path, "--steps", 1, "--force")
+    assert (tmp_path / name).read_bytes().startswith(b"\x89PNG")
+
+
+def test_a_dry_run_needs_no_pytorch(levels, trained, tmp_path):
+    code = "import sys; sys.modules['torch'] = None; from tileloom.cli import main; main()"
+    for extra in [], ["--init", trained]:
+        arguments = [sys.executable, "-c", code, "train", levels, "-o", tmp_path, "--dry-run", *extra]
+        done = subprocess.run(arguments, capture_output=True, text=True, timeout=120)
+        assert done.returncode == 0 and "40 from 40 files" in done.stdout, done.stderr
+
+
 def test_a_killed_run_leaves_whole_checkpoints_and_resumes(levels, tmp_path):
     arguments = [sys.executable, "-m", "tileloom", "train", levels, "-o", tmp_path, "--steps", "32", *QUICK]
     with subprocess.Popen(arguments, env=ONE_THREAD, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        while process.poll() is None and not ((tmp_path / LAST).exists() and list(tmp_path.glob(".*.part"))):
+        while process.poll() is None and not ((tmp_path / BEST).exists() and list(tmp_path.glob(".*.part"))):
             time.sleep(0.001)
         process.kill()  # as a rule, in the middle of writing a checkpoint
     before = saved_history(tmp_path)
@@ -147,3 +167,38 @@ def test_an_overfitting_run_stops_early_and_keeps_its_best_weights(tmp_path):
     history = train(Memorising(), tmp_path, Schedule(steps=160, rate=0.02, device="cpu"))
     assert history.overfitting and history.step < 120
     assert load_checkpoint(tmp_path).tensors["weight"].item() == pytest.approx(0.5, abs=0.15)
+
+
+@pytest.mark.parametrize("failing_write", range(4))
+def test_a_run_goes_on_after_a_full_disk_at_any_checkpoint(tmp_path, monkeypatch, failing_write):
+    writes, write = iter(range(100)), Path.write_bytes
+
+    def fill_the_disk(path, data):
+        if next(writes) == failing_write:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        write(path, data)
+
+    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
+    schedule = Schedule(steps=2, rate=0.02, device="cpu")
+    with pytest.raises(FileError, match="No space left") as failure:
+        train(Memorising(), tmp_path, schedule)
+    history = train(Memorising(), tmp_path, schedule, resume="--resume" in str(failure.value))
+    best = load_checkpoint(tmp_path).manifest["training"]
+    assert (history.step, best["step"], best["validation_loss"]) == (2, 2, history.best)
+
+
+def test_a_model_without_its_state_is_never_trained_over(tmp_path):
+    train(Memorising(), tmp_path, Schedule(steps=1, device="cpu"))
+    (tmp_path / LAST).unlink()
+    for resume in False, True:
+        with pytest.raises(FileError, match="give --init"):
+            train(Memorising(), tmp_path, Schedule(steps=1, device="cpu"), resume, force=True)
+
+
+def test_the_average_follows_the_last_twentieth_of_the_steps_across_a_resume(tmp_path):
+    train(Memorising(), tmp_path, Schedule(steps=39, rate=0.02, device="cpu"))
+    before = load_checkpoint(tmp_path / LAST).tensors
+    train(Memorising(), tmp_path, Schedule(steps=40, rate=0.02, device="cpu"), resume=True)
+    after = load_checkpoint(tmp_path / LAST).tensors
+    assert after["average.weight"] != after["network.weight"]
+    assert torch.allclose(after["average.weight"], (before["average.weight"] + after["network.weight"]) / 2)

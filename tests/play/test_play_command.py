@@ -34,7 +34,7 @@ def test_a_scripted_run_goes_to_the_screen_to_text_or_to_a_gif(cli, tmp_path):
     [
         ("level.txt --actions rx -o out.txt", "unknown action 'rx'; choose from up, down, left, right"),
         ("small.txt --actions r -o out.txt", "frames of 10x10 tiles, not 4x3"),
-        ("level.txt --actions r -o level.txt", "would replace the level"),
+        ("level.txt --actions r -o level.txt", "would overwrite the input"),
         ("level.txt --actions r -o out.mp4", "end the name in .txt or .gif"),
         ("level.txt", "needs a terminal"),
     ],

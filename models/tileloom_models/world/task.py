@@ -19,7 +19,8 @@ from tileloom.play.episodes import Episodes, read_episodes
 from tileloom.play.film import write_gif
 from tileloom.play.world import WorldModel
 from tileloom_models.checkpoints import LAST, Checkpoint
-from tileloom_models.training import Batch, Schedule, Task, check_folder, train
+from tileloom_models.run_folder import check_folder
+from tileloom_models.training import Batch, Schedule, Task, train
 from tileloom_models.world.config import PIXELS, TILES, WorldConfig
 from tileloom_models.world.eager import EagerNetwork, restore
 from tileloom_models.world.episodes import Clips, check_fit, fingerprint, game_of, in_parts

@@ -1,12 +1,12 @@
 """The `tileloom` command. Each subcommand is the `command` of the module with its name, imported when it is used."""
 
-import os
 import sys
 from importlib import import_module
 
 import click
 
 from tileloom import __version__
+from tileloom.cli.console import drop_unwritten_output, prepare_streams, say
 from tileloom.errors import TileloomError
 
 COMMANDS = ("generate", "mota", "palette", "info", "train", "export", "evaluate", "serve", "plugin", "play", "record")
@@ -32,10 +32,9 @@ def tileloom() -> None:
 
 
 def main() -> None:
+    prepare_streams()
     try:
-        sys.exit(tileloom(prog_name="tileloom", standalone_mode=False))
-    except click.exceptions.NoArgsIsHelpError as error:
-        click.echo(error.format_message())
+        sys.exit(_run())
     except click.ClickException as error:
         _fail(error.format_message(), error.exit_code)
     except TileloomError as error:
@@ -48,9 +47,23 @@ def main() -> None:
     except click.Abort:
         _fail("interrupted", 130)
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        drop_unwritten_output()
+    except OSError as error:
+        drop_unwritten_output()
+        reason = error.strerror or str(error)
+        _fail(f"{error.filename}: {reason}" if error.filename else f"input or output failed: {reason}")
+    except MemoryError:
+        _fail("there is not enough memory for this; ask for less at once")
+
+
+def _run() -> int | None:
+    try:
+        return tileloom(prog_name="tileloom", standalone_mode=False)
+    except click.exceptions.NoArgsIsHelpError as error:
+        click.echo(error.format_message())
+        return 0
 
 
 def _fail(message: str, code: int = 1) -> None:
-    click.echo(f"error: {' '.join(message.splitlines())}", err=True)
+    say(f"error: {' '.join(message.splitlines())}", err=True)
     sys.exit(code)

@@ -3,15 +3,18 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from tileloom.cli.console import say
 from tileloom.cli.options import device_option, model_option
+from tileloom.cli.planning import force_option, outputs_of
 from tileloom.cli.request_options import request_options, to_request
 from tileloom.errors import FileError, RequestError
 
 if TYPE_CHECKING:
     from tileloom.maps import Grid
     from tileloom.maps.tileset import TileSet
+    from tileloom.outputs import Outputs
 
-FOR_WORLD_MODELS = ("paths", "model", "outputs", "as_json", "device")
+FOR_WORLD_MODELS = ("paths", "model", "outputs", "as_json", "force", "device")
 
 
 @click.command("evaluate")
@@ -25,6 +28,7 @@ FOR_WORLD_MODELS = ("paths", "model", "outputs", "as_json", "device")
     "-o", "--output", "outputs", metavar="FILE", multiple=True, help="Also write .json, .txt or a .png sheet."
 )
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of the table.")
+@force_option
 @request_options
 @device_option
 @click.option("--threads", type=int, help="How many cores to use. The default is all.")
@@ -37,6 +41,7 @@ def command(
     seed: int,
     outputs: tuple[str, ...],
     as_json: bool,
+    force: bool,
     device: str,
     threads: int | None,
     **given: Any,
@@ -48,10 +53,9 @@ def command(
     from tileloom.files import replacing, write_text
 
     is_world = Model(model, device="cpu", threads=1).manifest["kind"] == "world"
-    suffixes = (".json", ".txt") if is_world else (".json", ".txt", ".png")
+    planned = outputs_of(model, [*paths, *train, given["source"], given["like"]], force)
     for output in outputs:
-        if Path(output).suffix.lower() not in suffixes:
-            raise FileError(f"cannot write this evaluation to {output}; end the name in one of {', '.join(suffixes)}")
+        _plan(planned, Path(output), (".json", ".txt") if is_world else (".json", ".txt", ".png"))
     from tileloom_models.evaluation.table import aligned, to_table
 
     figures: dict[str, Any]
@@ -73,13 +77,24 @@ def command(
         figures, table = {"model": model} | evaluation.to_dict(), to_table(evaluation)
 
     texts = {".json": json.dumps(figures, indent=2), ".txt": table}
-    click.echo(texts[".json" if as_json else ".txt"])
+    for line in texts[".json" if as_json else ".txt"].split("\n"):
+        say(line)
     for output in outputs:
         if text := texts.get(Path(output).suffix.lower()):
             write_text(output, text + "\n")
         else:
             with replacing(output) as scratch:
                 contact_sheet(evaluation).save(scratch, "PNG")
+
+
+def _plan(outputs: "Outputs", path: Path, suffixes: tuple[str, ...]) -> None:
+    from tileloom.formats.earlier import maps_in
+
+    if path.suffix.lower() not in suffixes:
+        raise FileError(f"cannot write this evaluation to {path}; end the name in one of {', '.join(suffixes)}")
+    outputs.add(path)
+    if (maps := maps_in(path, None) or 0) > 1:
+        outputs.refuse_unless_forced(f"{path} holds {maps} maps, which the evaluation would replace")
 
 
 def _load(paths: tuple[str, ...], tileset: "TileSet", layer: str | None) -> list["Grid"]:
@@ -92,7 +107,7 @@ def _load(paths: tuple[str, ...], tileset: "TileSet", layer: str | None) -> list
     data = load_dataset(paths, tileset, layer)
     if data.skipped:
         more = f" (and {len(data.skipped) - 1} more)" * (len(data.skipped) > 1)
-        click.echo(f"skipped: {data.skipped[0]}{more}", err=True)
+        say(f"skipped: {data.skipped[0]}{more}", err=True)
     return data.grids
 
 

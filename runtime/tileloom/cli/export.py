@@ -2,6 +2,9 @@ import sys
 
 import click
 
+from tileloom.cli.console import say
+from tileloom.cli.planning import add_model, force_option, outputs_of
+
 
 @click.command("export")
 @click.argument("checkpoint")
@@ -10,12 +13,14 @@ import click
 @click.option("--steps", type=int, help="The model's default number of steps.  [default: 16]")
 @click.option("--temperature", type=float, help="The model's default temperature.  [default: 0.7]")
 @click.option("--guidance", type=float, help="The model's default guidance.  [default: 1]")
-def command(checkpoint: str, output: str, half: bool, **sampling: float | None) -> None:
+@force_option
+def command(checkpoint: str, output: str, half: bool, force: bool, **sampling: float | None) -> None:
     """Turn a run's folder or a checkpoint into an ONNX model, checked against PyTorch."""
+    add_model(outputs_of(None, [checkpoint], force), output)
     if sys.stderr.isatty():
-        click.echo("exporting and checking; this takes about half a minute", err=True)
+        say("exporting and checking; this takes about half a minute", err=True)
     from tileloom_exporter import export_checkpoint
 
     given = {name: value for name, value in sampling.items() if value is not None}
     difference = export_checkpoint(checkpoint, output, half, **given)
-    click.echo(f"wrote {output}; it differs from PyTorch by at most {difference:.1e}")
+    say(f"wrote {output}; it differs from PyTorch by at most {difference:.1e}")

@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING
 import click
 
 from tileloom import __version__
+from tileloom.cli.console import say
 from tileloom.cli.options import device_option
 
 if TYPE_CHECKING:
@@ -22,7 +23,7 @@ def command(model: str, device: str) -> None:
     from tileloom.maps.tileset import TileSet
 
     if clash := wheel_clash():
-        click.echo(f"warning: {clash}", err=True)
+        say(f"warning: {clash}", err=True)
     opened = Model(model, device=device, threads=1)
     manifest = opened.manifest
     _row("model", f"{opened.path} ({manifest['kind']}, format {manifest['format']})")
@@ -58,4 +59,4 @@ def _show_generator(profile: "Profile") -> None:
 
 
 def _row(heading: str, text: str) -> None:
-    click.echo(f"{heading:<12}{text}")
+    say(f"{heading:<12}{text}")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from tileloom.errors import RequestError
 from tileloom.files import PathLike
 from tileloom.outputs import Outputs
 
@@ -21,6 +22,18 @@ def outputs_of(model: PathLike | None, inputs: Iterable[PathLike | None], force:
         if path is not None:
             files += _map_files(Path(path))
     return Outputs(files, force)
+
+
+def add_model(outputs: Outputs, model: PathLike) -> None:
+    """A model to export, with the graphs that may go beside it."""
+    from tileloom.engine.manifest import PARTS, part_path
+
+    path = Path(model)
+    if path.suffix.lower() != ".onnx":
+        raise RequestError(f"a model needs a name that ends in .onnx, not {path}")
+    outputs.add(path)
+    for part in PARTS:
+        outputs.add_beside(part_path(path, part), path)
 
 
 def _model_files(model: PathLike) -> list[Path]:

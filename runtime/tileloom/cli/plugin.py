@@ -3,6 +3,8 @@ from pathlib import Path
 
 import click
 
+from tileloom.cli.console import say
+
 editor_argument = click.argument("editor", type=click.Choice(["tiled", "godot"]))
 
 
@@ -31,8 +33,8 @@ def install_plugin(editor: str, folder: Path | None, python: str | None, force: 
         source, target = godot.ADDON, godot.addon_folder(folder or Path())
         next_step = "turn on Tileloom in Project > Project Settings > Plugins"
     for backup in install(source, target, python, force):
-        click.echo(f"kept your changed file as {backup}")
-    click.echo(f"installed {target}; {next_step}")
+        say(f"kept your changed file as {backup}")
+    say(f"installed {target}; {next_step}")
 
 
 @command.command("example")
@@ -42,4 +44,4 @@ def copy_example(editor: str, folder: Path) -> None:
     """Write an editor's example project into a new FOLDER."""
     start = import_module(f"tileloom_plugins.{editor}.example").write_example(folder)
     first = "run `tileloom plugin install tiled` once, then " if editor == "tiled" else ""
-    click.echo(f"wrote {folder}; {first}open {start} in {editor.title()}")
+    say(f"wrote {folder}; {first}open {start} in {editor.title()}")

@@ -1,13 +1,14 @@
 import json
 import os
 from contextlib import closing, suppress
-from pathlib import Path
 from typing import Any
 
 import click
 
+from tileloom.cli.console import say
 from tileloom.cli.options import parse_names, parse_size
-from tileloom.errors import FileError, RequestError
+from tileloom.cli.planning import force_option, outputs_of
+from tileloom.errors import RequestError
 
 
 @click.command("record")
@@ -24,6 +25,7 @@ from tileloom.errors import FileError, RequestError
 )
 @click.option("--set", "settings", metavar="NAME=VALUE", multiple=True, help="An argument for the environment.")
 @click.option("--seed", type=int, default=0, show_default=True)
+@force_option
 def command(
     environment: str,
     output: str,
@@ -34,6 +36,7 @@ def command(
     action_names: str | None,
     settings: tuple[str, ...],
     seed: int,
+    force: bool,
 ) -> None:
     """Record random play of a Gymnasium ENVIRONMENT, such as FrozenLake-v1 or minigrid:MiniGrid-DoorKey-8x8-v0."""
     import gymnasium
@@ -42,8 +45,7 @@ def command(
     from tileloom.play.recorder import record
 
     check_name(output)
-    if Path(output).exists():
-        raise FileError(f"{output} already exists; choose another name, and train on both")
+    outputs_of(None, [], force).add_new(output)
     os.environ.setdefault("SDL_VIDEODRIVER", "dummy")  # pygame then needs no display
     sides = parse_size(size) if size else None
     arguments: dict[str, Any] = dict(map(_setting, settings)) | ({} if observations else {"render_mode": "rgb_array"})
@@ -64,9 +66,7 @@ def command(
     except gymnasium.error.Error as error:
         raise RequestError(f"{environment} stopped: {error}") from None
     recorded.save(output)
-    click.echo(
-        f"wrote {output}: {len(recorded)} episodes of {len(recorded.actions)} steps in all, with {recorded.form}"
-    )
+    say(f"wrote {output}: {len(recorded)} episodes of {len(recorded.actions)} steps in all, with {recorded.form}")
 
 
 def _setting(text: str) -> tuple[str, Any]:

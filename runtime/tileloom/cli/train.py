@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from tileloom.cli.console import say
+from tileloom.cli.planning import add_model, force_option, outputs_of
 from tileloom.errors import RequestError
 
 if TYPE_CHECKING:
@@ -32,6 +34,7 @@ FINE_TUNING_RATE = 1e-3
 @click.option("--seed", type=click.IntRange(0, 2**63 - 1), default=0)
 @click.option("--device", type=click.Choice(["auto", "cpu", "cuda", "mps"]), default="auto")
 @click.option("--resume", is_flag=True, help="Go on from the folder's last checkpoint.")
+@force_option
 def command(
     paths: tuple[str, ...],
     output: str,
@@ -44,51 +47,59 @@ def command(
     init: str | None,
     rate: float | None,
     resume: bool,
+    force: bool,
     **settings: Any,
 ) -> None:
     """Learn from the maps, or the recorded episodes, in files or folders."""
-    from tileloom.formats.tiles_toml import read_tileset
-    from tileloom_models.checkpoints import load_checkpoint
-    from tileloom_models.processes import is_leader
-    from tileloom_models.training import Schedule, check_folder, train
+    from tileloom_models.checkpoints import read_manifest
+    from tileloom_models.run_folder import is_leader, plan_run
     from tileloom_models.world.episodes import are_episodes
 
-    if export and Path(export).suffix.lower() != ".onnx":
-        raise RequestError(f"--export needs a name that ends in .onnx, not {export}")
     if init and preset:
         raise RequestError("--init takes the network's size from its checkpoint; leave out --preset")
-    folder, usual_rate = Path(output), FINE_TUNING_RATE if init else Schedule.rate
-    schedule = Schedule(rate=usual_rate if rate is None else rate, **settings)
-    if not dry_run:
-        check_folder(folder, resume)
-
-    if are_episodes(paths):
-        from tileloom_models.world.task import task_for
-
+    folder, outputs = Path(output), outputs_of(None, [*paths, tiles, init], force)
+    if export:
+        add_model(outputs, export)
+    of_episodes = are_episodes(paths)
+    if of_episodes:
         for name, value in {"layer": layer, "dry-run": dry_run, "preset": preset, "window": window}.items():
             if value:
                 raise RequestError(f"--{name} is for maps, and these are episodes; leave it out")
+    if dry_run:
+        earlier = read_manifest(init, "generator") if init else None
+        _load(paths, tiles or _earlier_tiles(folder, earlier), layer, folder, is_leader())
+        return
+    plan_run(outputs, folder, resume)
+
+    # From here on, PyTorch is needed.
+    from tileloom.formats.tiles_toml import read_tileset
+    from tileloom_models.checkpoints import load_checkpoint
+    from tileloom_models.training import Schedule, train
+
+    usual_rate = FINE_TUNING_RATE if init else Schedule.rate
+    schedule = Schedule(rate=usual_rate if rate is None else rate, **settings)
+    task: Task
+    if of_episodes:
+        from tileloom_models.world.task import task_for
+
         start = load_checkpoint(init, "world") if init else None
-        task: Task
         task = world = task_for(paths, read_tileset(tiles) if tiles else None, folder, schedule, resume, start)
         schedule = world.schedule
     else:
         start = load_checkpoint(init, "generator") if init else None
         data = _load(paths, tiles or _earlier_tiles(folder, start), layer, folder, is_leader())
-        if dry_run:
-            return
         task = _map_task(data, start, preset or "default", window, schedule.seed)
 
-    history = train(task, folder, schedule, resume)
+    history = train(task, folder, schedule, resume, force)
     if not is_leader():
         return
     if history.overfitting:
-        click.echo("stopped early: the network began to memorise its training data, and the best checkpoint is kept")
-    click.echo(f"trained {history.step} steps; the best validation loss is {history.best:.3f}")
+        say("stopped early: the network began to memorise its training data, and the best checkpoint is kept")
+    say(f"trained {history.step} steps; the best validation loss is {history.best:.3f}")
     if export:
         from tileloom.cli.export import command as export_command
 
-        click.get_current_context().invoke(export_command, checkpoint=output, output=export)
+        click.get_current_context().invoke(export_command, checkpoint=output, output=export, force=force)
 
 
 def _earlier_tiles(folder: Path, start: "Checkpoint | None") -> "TileSet | Path | None":
@@ -114,17 +125,18 @@ def _load(
 
     toml = folder / "tiles.toml"
     if leads and tiles == toml:
-        click.echo(f"using {toml}; delete it to infer the tile set again")
+        say(f"using {toml}; delete it to infer the tile set again")
     data = load_dataset(paths, tiles, layer, without=folder)
     if leads:
-        click.echo("\n".join(describe(data)))
+        for line in describe(data):
+            say(line)
         if tiles == toml or not toml.exists():
             with replacing(folder / "tileloom-tiles.png") as scratch:
                 labelled_tiles(data.tileset).save(scratch, "PNG")
         if not toml.exists():
             write_tileset(toml, data.tileset)
         if data.inferred:
-            click.echo(f"the tile set is a guess: check {toml} beside tileloom-tiles.png")
+            say(f"the tile set is a guess: check {toml} beside tileloom-tiles.png")
     return data
 
 

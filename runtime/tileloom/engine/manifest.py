@@ -1,6 +1,7 @@
 """The JSON that a model file or a checkpoint carries in its metadata."""
 
 import json
+import os
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +14,7 @@ FORMAT_VERSION = 1
 KEY = "tileloom"
 BUNDLED = Path(__file__).parents[1] / "bundled"
 PARTS = ("style", "encoder", "decoder")  # the graphs that may lie beside a model
+DAMAGE = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RuntimeError, RequestError)
 Manifest = dict[str, Any]  # "format" and "kind", then whatever that kind of model needs
 
 
@@ -30,6 +32,9 @@ def from_metadata(metadata: Mapping[str, str], path: PathLike, kind: str | None 
                 f"{path} has format {manifest['format']}, and this Tileloom reads up to {FORMAT_VERSION};"
                 " upgrade Tileloom"
             )
+        parts = manifest.get("parts", [])
+        if not isinstance(manifest["kind"], str) or not isinstance(parts, list):
+            raise TypeError("its kind must be text, and its parts a list")
         if manifest["kind"] != (kind or manifest["kind"]):
             raise ModelError(f"{path} is a {manifest['kind']} model; this needs a {kind} model")
     return manifest
@@ -40,8 +45,8 @@ def reading(path: PathLike) -> Iterator[None]:
     """Report a manifest that lacks a field, or has one of the wrong type, as damaged."""
     try:
         yield
-    except (KeyError, IndexError, TypeError, ValueError, AttributeError, RequestError) as error:
-        raise ModelError(f"the manifest of {path} is damaged ({error!r}); make the file again") from None
+    except DAMAGE as error:
+        raise ModelError(f"the manifest of {path} is damaged ({error!r:.200}); make the file again") from None
 
 
 def bundled_names() -> list[str]:
@@ -53,9 +58,9 @@ def find_model(model: PathLike) -> Path:
     if model in bundled_names():
         return BUNDLED / f"{model}.onnx"
     path = Path(model)
-    if path.is_dir() or path.suffix == ".safetensors":
+    if os.path.isdir(path) or path.suffix == ".safetensors":
         raise ModelError(f"{path} is not an exported model; make one with `tileloom export {path} -o NAME.onnx`")
-    if not path.is_file():
+    if not os.path.isfile(path):
         raise ModelError(f"there is no model {path}; give an .onnx file or one of {', '.join(bundled_names())}")
     return path
 

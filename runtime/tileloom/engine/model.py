@@ -1,6 +1,7 @@
 """An exported model, open on a device."""
 
 import copy
+import os
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -48,6 +49,7 @@ class Model:
         self.provider: str = self._session.get_providers()[0]
         self.device = "cuda" if self.provider == CUDA else "cpu"
         self.inputs: dict[str, list[int | str]] = {spec.name: spec.shape for spec in self._session.get_inputs()}
+        self.outputs: dict[str, list[int | str]] = {spec.name: spec.shape for spec in self._session.get_outputs()}
         self._parts: dict[str, Model] = {}
         self._buffers = None
         if self.device == "cuda":
@@ -57,8 +59,14 @@ class Model:
 
     def run(self, feeds: Mapping[str, Array]) -> list[Array]:
         """The graph's outputs, in order. Feeds that the graph has no input for are left out."""
-        feeds = {name: feeds[name] for name in self.inputs}
-        return self._buffers.run(feeds) if self._buffers else self._session.run(None, feeds)
+        try:
+            feeds = {name: feeds[name] for name in self.inputs}
+            return self._buffers.run(feeds) if self._buffers else self._session.run(None, feeds)
+        except (KeyError, ort_errors.InvalidArgument, ort_errors.Fail, ort_errors.RuntimeException) as error:
+            reason = str(error).rpartition("Status Message: ")[2]
+            raise ModelError(
+                f"{self.path} failed to run ({reason:.200}); if its manifest was changed, export it again"
+            ) from None
 
     def on_one_thread(self) -> "Model":
         """A twin on the CPU whose passes each stay on the calling thread. The file is not read again."""
@@ -67,7 +75,7 @@ class Model:
         return twin
 
     def has_part(self, name: str) -> bool:
-        return name in self.manifest.get("parts", ()) and part_path(self.path, name).is_file()
+        return name in self.manifest.get("parts", ()) and os.path.isfile(part_path(self.path, name))
 
     def part(self, name: str) -> "Model":
         """The sibling graph NAME.PART.onnx, on the CPU."""

@@ -14,21 +14,21 @@ from tileloom.maps.tileset import TileSet
 SINGLE = (".png", ".tmx", ".tmj", ".js")  # never more than one map, or one picture
 
 
-def maps_in(path: Path, tileset: TileSet) -> int | None:
+def maps_in(path: Path, tileset: TileSet | None) -> int | None:
     """How many maps would go with the file, or None if it cannot be read."""
     if not os.path.isfile(path) or not os.path.getsize(path):
         return 0
     if path.suffix.lower() in SINGLE:
         return 1
-    counts = []
-    for tiles in (tileset, None):  # it may be of another game
+    readable = True
+    for tiles in (tileset, None) if tileset else (None,):  # it may be of another game
         try:
             return len(open_maps(path, tiles).drafts)
         except NoMaps:
-            counts.append(0)
-        except FileError:
             pass
-    return 0 if len(counts) == 2 else None
+        except FileError:
+            readable = False
+    return 0 if readable else None
 
 
 def loss_by_new_maps(path: Path, count: int, tileset: TileSet) -> str | None:

@@ -1,5 +1,9 @@
 """A file's maps as tile ids."""
 
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
 import numpy as np
 
 from tileloom.errors import FileError
@@ -9,6 +13,17 @@ from tileloom.formats.reading import open_maps
 from tileloom.maps import Grid
 from tileloom.maps.source import Source
 from tileloom.maps.tileset import TileSet
+
+
+@dataclass(frozen=True, eq=False)
+class FileSource(Source):
+    stamp: tuple[int, int] | None = None  # of the file when it was read
+
+
+def stamp_of(path: Path) -> tuple[int, int]:
+    """What changes whenever a file is saved."""
+    status = os.stat(path)
+    return status.st_mtime_ns, status.st_size
 
 
 def read_maps(path: PathLike, tileset: TileSet, layer: str | None = None) -> list[Grid]:
@@ -26,4 +41,5 @@ def read_source(path: PathLike, tileset: TileSet, layer: str | None = None) -> S
     matcher, locked = Matcher(tileset), file.locked(first)
     [tiles] = matcher.grids(file, [first])
     locked = np.zeros(tiles.shape, bool) if locked is None else locked
-    return Source(tileset, tiles, locked, matcher.editor_ids(file, first), matcher.beneath(file, first), file)
+    editor_ids, beneath = matcher.editor_ids(file, first), matcher.beneath(file, first)
+    return FileSource(tileset, tiles, locked, editor_ids, beneath, file, stamp_of(file.path))

@@ -14,7 +14,7 @@ from tileloom.formats.contents import MAX_LAYER_CELLS, EditorFile, MapFile
 from tileloom.formats.earlier import loss_by_copy, loss_by_new_maps, maps_in
 from tileloom.formats.matching import Matcher, has_own_numbers
 from tileloom.formats.reading import TABLES, TEXT
-from tileloom.formats.sources import read_source
+from tileloom.formats.sources import FileSource, read_source, stamp_of
 from tileloom.maps import UNDRAWN, Array, Grid
 from tileloom.maps.palette import Painted, Variants, variant_grid
 from tileloom.maps.source import Source
@@ -91,7 +91,7 @@ class MapWriter:
         elif self._is_original(self.path) and count == 1 and not isinstance(self.original, EditorFile):
             if maps_in(self.path, tileset) != 1:
                 raise FileError(f"{self.path} would lose its other maps; write the redrawn map to another file")
-            outputs.add_in_place(self.path)
+            self._plan_in_place(outputs)
         else:
             outputs.add(self.path)
             if not outputs.force and (loss := loss_by_new_maps(self.path, count, tileset)):
@@ -159,7 +159,7 @@ class MapWriter:
         for target in self._targets:
             in_place = not numbered and self._is_original(target)
             if in_place:
-                outputs.add_in_place(target)
+                self._plan_in_place(outputs)
             elif numbered:
                 outputs.add_new(target)
             else:
@@ -175,10 +175,13 @@ class MapWriter:
             for part in parts:
                 if in_place:
                     outputs.add_in_place(part)
-                elif target.exists():  # they belong to the copy that is being replaced
-                    outputs.add(part)
                 else:
-                    outputs.add_new(part)
+                    outputs.add_beside(part, target)
+
+    def _plan_in_place(self, outputs: Outputs) -> None:
+        outputs.add_in_place(self.path)
+        if isinstance(self.source, FileSource) and self.source.stamp != stamp_of(self.path):
+            outputs.refuse_unless_forced(f"{self.path} has changed since it was read, and that change would be lost")
 
     def _is_original(self, path: Path) -> bool:
         return self.original is not None and same_file(path, self.original.path)

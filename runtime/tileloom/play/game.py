@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from tileloom.engine.manifest import Manifest
-from tileloom.errors import RequestError, unknown
+from tileloom.errors import RequestError, printable, unknown
 from tileloom.maps import Array
 from tileloom.maps.tileset import TileSet
 
@@ -25,6 +25,14 @@ class Game:
     patch: int = 1  # a token stands for a square with this side
 
     def __post_init__(self) -> None:
+        if min(self.width, self.height, self.vocabulary, self.patch) < 1:
+            raise RequestError("a game's width, height, vocabulary and patch must each be 1 or more")
+        if self.tileset and (self.vocabulary, self.patch) != (len(self.tileset), 1):
+            raise RequestError("a game of tiles has one token for each cell, and one value of it for each tile")
+        if not self.actions or not all(
+            isinstance(name, str) and name and printable(name) == name for name in self.actions
+        ):
+            raise RequestError("a game needs actions, each named by text without control characters")
         if not 0 < self.tokens <= MAX_TOKENS:
             raise RequestError(f"a frame can have at most {MAX_TOKENS} cells, not {self.width}x{self.height}; crop it")
 

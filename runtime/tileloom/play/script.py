@@ -12,7 +12,9 @@ from PIL import Image
 from tileloom.errors import FileError, RequestError, unknown
 from tileloom.files import read_bytes
 from tileloom.formats import read_source, write_maps
+from tileloom.formats.writing import MapWriter
 from tileloom.maps import Array
+from tileloom.outputs import Outputs
 from tileloom.play.episodes import SUFFIX, read_episodes
 from tileloom.play.film import write_gif
 from tileloom.play.game import Game
@@ -22,7 +24,7 @@ def read_level(path: str, game: Game) -> Array:
     if Path(path).suffix.lower() == SUFFIX:
         return read_episodes([path]).frames[0]
     if game.tileset:
-        return read_source(path, game.tileset)[0]
+        return read_source(path, game.tileset).tiles
     try:
         with Image.open(io.BytesIO(read_bytes(path))) as picture:
             game.checked_frame(np.broadcast_to(0, (picture.height, picture.width, 3)))  # before it is unpacked
@@ -53,16 +55,18 @@ def parse_actions(text: str, game: Game) -> list[Any]:
     return actions
 
 
-def check_output(path: str, level: str, game: Game) -> None:
+def plan_frames(outputs: Outputs, path: str, count: int, game: Game) -> None:
     suffixes = (".txt", ".gif", ".png") if game.tileset else (".gif",)
     if Path(path).suffix.lower() not in suffixes:
         raise FileError(f"cannot write these frames to {path}; end the name in {' or '.join(suffixes)}")
-    if Path(path).resolve() in (Path(level).resolve(), Path(level.rpartition("#")[0]).resolve()):
-        raise FileError(f"the frames would replace the level {path}; choose another name")
+    if game.tileset and Path(path).suffix.lower() != ".gif":
+        MapWriter(path).plan(outputs, game.tileset, count, game.frame_shape)
+    else:
+        outputs.add(path)
 
 
 def write_frames(path: str, frames: Sequence[Array], game: Game) -> None:
     if game.tileset and Path(path).suffix.lower() != ".gif":
-        write_maps(path, frames, game.tileset)
+        write_maps(path, frames, game.tileset, force=True)  # `plan_frames` has allowed it
     else:
         write_gif(path, [frames], game.tileset)

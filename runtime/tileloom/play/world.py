@@ -33,7 +33,11 @@ class WorldModel:
         """`model` is a bundled name or an exported file. A pass is so small that more `threads` seldom help."""
         opened = Model(model, KIND, device, threads)
         with reading(opened.path):
-            return cls(Game.from_manifest(opened.manifest), OnnxNetwork(opened))
+            game = Game.from_manifest(opened.manifest)
+            graph = opened.inputs["frames"][2], opened.inputs["actions"][2], opened.outputs["logits"][-1]
+            if (game.tokens, len(game.actions), game.vocabulary) != graph:
+                raise ValueError("its size, actions or vocabulary are not those of the graph")
+            return cls(game, OnnxNetwork(opened))
 
     def fork(self) -> "WorldModel":
         """Another player on the same loaded graph, to be `reset`. Each player may have a thread of its own."""
