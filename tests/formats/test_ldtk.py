@@ -113,7 +113,7 @@ def test_a_missing_level_or_layer_is_named(tmp_path, tiles):
         read_maps(path, tiles)
 
 
-@pytest.mark.parametrize(("cells", "message"), [([1, 1.5], "not a whole number"), ([1], "is 2x1, but has 1 cells")])
+@pytest.mark.parametrize(("cells", "message"), [([1, 1.5], "as an integer"), ([1], "is 2x1, but has 1 cells")])
 def test_a_damaged_layer_is_named(tmp_path, tiles, cells, message):
     data = world([[[0, 0]]])
     layer_in(data, WALLS)["intGridCsv"] = cells

@@ -56,6 +56,13 @@ def test_code_in_a_mota_floor_is_refused_with_its_line(tmp_path, tiles):
         read_maps(floor_of(tmp_path, 'main.floors.MT1=\n{\n"map": build()}'), tiles)
 
 
+def test_other_spellings_of_a_number_are_read_and_kept(tmp_path, tiles):
+    path = floor_of(tmp_path, 'main.floors.MT1={"map": [["1", 1.0, 0x15, 1.0]]}')
+    assert glyphs(path, tiles) == "##$#"
+    write_maps(path, [np.array([[1, 1, 3, 0]])], tiles, path)
+    assert path.read_text() == 'main.floors.MT1={"map": [["1", 1.0, 0x15,   0]]}'
+
+
 @pytest.mark.parametrize("cell", ["1.5", "-1", "true", "null", '"wall"', "[1]"])
 def test_a_cell_that_is_no_tile_number_is_named(tmp_path, tiles, cell):
     with pytest.raises(FileError, match="cell 1,0 of its map"):

@@ -16,8 +16,8 @@ def layer_of(level: Json, uid: int | None) -> Json | None:
 def read_values(layer: Json) -> Array:
     """An IntGrid layer's cells, [height, width]."""
     cells, width, height = layer["intGridCsv"], layer["__cWid"], layer["__cHei"]
-    if not set(map(type, cells)) <= {int}:
-        raise ValueError(f"the layer {layer['__identifier']} has a cell that is not a whole number")
+    if not set(map(type, [width, height, *cells])) <= {int}:
+        raise ValueError(f"the layer {layer['__identifier']} has a cell or size that is not written as an integer")
     if min(width, height) < 1 or len(cells) != width * height:
         raise ValueError(f"the layer {layer['__identifier']} is {width}x{height}, but has {len(cells)} cells")
     return np.array(cells, np.int64).reshape(height, width)

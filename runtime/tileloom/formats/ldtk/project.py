@@ -46,6 +46,8 @@ class Project(EditorFile):
             raise NoMaps(f"{path} has no IntGrid layer")
         definition = grids[choose_layer(path, [item["identifier"] for item in grids], layer)]
         self.layer, self.uid = definition["identifier"], definition["uid"]
+        if not isinstance(self.uid, int):
+            raise ValueError(f"the uid of the layer {self.layer} is not written as an integer")
         self.marks = {int(item["value"]): _mark(item) for item in definition["intGridValues"]}
         worlds = [data, *data.get("worlds", ())]
         self.levels = [self._read_level(entry) for world in worlds for entry in world["levels"]]

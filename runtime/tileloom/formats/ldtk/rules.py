@@ -1,5 +1,6 @@
 """One auto-layer rule: where it fits, and which tiles it draws there."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -31,7 +32,7 @@ class Atlas:
     def __init__(self, tileset: Json) -> None:
         self.padding = tileset["padding"]
         self.step = tileset["tileGridSize"] + tileset["spacing"]
-        self.columns = -(-(tileset["pxWid"] - 2 * self.padding) // self.step)
+        self.columns = max(math.ceil((tileset["pxWid"] - 2 * self.padding) / self.step), 1)
         self._opaque = (tileset.get("cachedPixelData") or {}).get("opaqueTiles") or ""
 
     def corner(self, tile: int) -> list[int]:

@@ -134,6 +134,7 @@ def _tile_numbers(rows: Any) -> list[list[int]]:
         raise ValueError("the rows of its map are not equally long lists")
     for y, row in enumerate(rows):
         for x, number in enumerate(row):
-            if not str(number).strip().isdecimal():
+            whole = int(number) if isinstance(number, float) and number.is_integer() else number
+            if not str(whole).strip().isdecimal():
                 raise ValueError(f"cell {x},{y} of its map is {number!r}, which is no tile number")
     return [[int(number) for number in row] for row in rows]

@@ -15,7 +15,7 @@ MAX_LOOSE_CHARACTERS = 2**19  # of a file that is not strict JSON, whose parser 
 ASSIGNMENT = re.compile(r"=\s*+(?=\{)")
 STRING = r""""(?:[^"\\\n]|\\.)*+"?|'(?:[^'\\\n]|\\.)*+'?"""
 COMMENT = re.compile(rf"({STRING})|//[^\r\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
-TOKEN = re.compile(rf"{STRING}|[\w$]+|[][{{}}:]", re.DOTALL)
+TOKEN = re.compile(rf"{STRING}|[\w$.]+|[][{{}}:]", re.DOTALL)
 
 
 class Script:
@@ -35,12 +35,13 @@ class Script:
 
     def with_grid(self, key: str, numbers: Array) -> bytes:
         """The file with new numbers in one of the object's lists of rows. Its layout and comments stay."""
-        cells = [token for token in self._tokens_of([key]) if token[0] not in "[]"]
+        cells = [token for token in self._tokens_of([key]) if token[0] not in ("[", "]")]
         if len(cells) != numbers.size:
             raise FileError(f"{self.path} has a {key} that is not written as plain numbers")
+        old_numbers = [int(number) for row in self.data[key] for number in row]
         pieces, done = [], 0
-        for token, number in zip(cells, numbers.ravel().tolist(), strict=True):
-            if token[0].strip("\"'") == str(number):
+        for token, old, number in zip(cells, old_numbers, numbers.ravel().tolist(), strict=True):
+            if number == old:
                 continue
             kept = self.text[done : token.start()].rstrip(" ")
             pieces += [kept, str(number).rjust(token.end() - done - len(kept))]  # so that columns stay in line
