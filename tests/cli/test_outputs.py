@@ -67,3 +67,8 @@ def test_the_other_commands_refuse_too(cli, tmp_path, work, words, message):
 @pytest.mark.parametrize("words", ["-o floor.tmx", "-n 3 -o floors.txt", "-n 2 -o floors.ldtk"])
 def test_an_ordinary_command_can_be_run_again(cli, words):
     assert [cli("generate", "--steps", 2, *words.split()).returncode for _ in range(2)] == [0, 0]
+
+
+def test_an_evaluation_replaces_an_earlier_one(cli, work):
+    words = "evaluate all.txt -n 4 --per-level 0 --steps 2 -o report.txt -o report.json"
+    assert [cli(*words.split()).returncode for _ in range(2)] == [0, 0]

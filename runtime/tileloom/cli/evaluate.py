@@ -49,13 +49,18 @@ def command(
     """Score a model against real maps, best ones that it was not trained on; or a world model against episodes."""
     import json
 
+    from tileloom.engine.manifest import reading
     from tileloom.engine.model import Model
     from tileloom.files import replacing, write_text
+    from tileloom.maps.tileset import TileSet
 
-    is_world = Model(model, device="cpu", threads=1).manifest["kind"] == "world"
+    manifest = Model(model, device="cpu", threads=1).manifest
+    is_world = manifest["kind"] == "world"
+    with reading(model):
+        tileset = TileSet.from_dict(manifest["tileset"]) if manifest.get("tileset") else None
     planned = outputs_of(model, [*paths, *train, given["source"], given["like"]], force)
     for output in outputs:
-        _plan(planned, Path(output), (".json", ".txt") if is_world else (".json", ".txt", ".png"))
+        _plan(planned, Path(output), (".json", ".txt") if is_world else (".json", ".txt", ".png"), tileset)
     from tileloom_models.evaluation.table import aligned, to_table
 
     figures: dict[str, Any]
@@ -87,13 +92,17 @@ def command(
                 contact_sheet(evaluation).save(scratch, "PNG")
 
 
-def _plan(outputs: "Outputs", path: Path, suffixes: tuple[str, ...]) -> None:
-    from tileloom.formats.earlier import maps_in
+def _plan(outputs: "Outputs", path: Path, suffixes: tuple[str, ...], tileset: "TileSet | None") -> None:
+    from tileloom.formats import read_maps
 
     if path.suffix.lower() not in suffixes:
         raise FileError(f"cannot write this evaluation to {path}; end the name in one of {', '.join(suffixes)}")
     outputs.add(path)
-    if (maps := maps_in(path, None) or 0) > 1:
+    try:
+        maps = len(read_maps(path, tileset)) if tileset else 0
+    except FileError:  # it is not there yet, or is an earlier evaluation
+        maps = 0
+    if maps > 1:
         outputs.refuse_unless_forced(f"{path} holds {maps} maps, which the evaluation would replace")
 
 

@@ -14,14 +14,14 @@ from tileloom.maps.tileset import TileSet
 SINGLE = (".png", ".tmx", ".tmj", ".js")  # never more than one map, or one picture
 
 
-def maps_in(path: Path, tileset: TileSet | None) -> int | None:
+def maps_in(path: Path, tileset: TileSet) -> int | None:
     """How many maps would go with the file, or None if it cannot be read."""
     if not os.path.isfile(path) or not os.path.getsize(path):
         return 0
     if path.suffix.lower() in SINGLE:
         return 1
     readable = True
-    for tiles in (tileset, None) if tileset else (None,):  # it may be of another game
+    for tiles in (tileset, None):  # it may be of another game
         try:
             return len(open_maps(path, tiles).drafts)
         except NoMaps:
