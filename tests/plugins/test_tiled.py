@@ -83,6 +83,34 @@ def test_cells_under_scenery_are_kept_as_the_command_line_keeps_them(editor, tow
     assert "changed 1 cell" in editor.draw()
 
 
+SCENERY = """
+    <tileset firstgid="7" name="trees" tilewidth="32" tileheight="16"><tileoffset x="4" y="-6"/>
+        <image source="tower.png"/></tileset>
+    <group name="Moved" offsetx="16" offsety="-8">
+        <layer name="Trees" width="13" height="13" offsetx="3"><data encoding="csv">{trees}</data></layer>
+        <objectgroup name="Things" offsety="24">
+            <object id="1" x="32" y="32"><point/></object> <object id="2" gid="7" x="100" y="40"/>
+            <object id="3" gid="8" x="20" y="150" width="48" height="20" rotation="30"/>
+            <object id="4" x="130" y="130" width="40" height="8" rotation="-45"/>
+            <object id="5" x="160" y="16"><polyline points="0,0 0,40"/></object>
+        </objectgroup>
+    </group></map>"""
+
+
+@pytest.mark.parametrize("orientation", ["orthogonal", "isometric"])
+def test_offsets_and_large_tiles_cover_the_same_cells_as_on_the_command_line(editor, tower, orientation):
+    trees = np.zeros((13, 13), int)
+    trees[6, 1], trees[8, 6] = 7, 8 | 1 << 29  # the second is turned
+    scenery = SCENERY.format(trees=",".join(map(str, trees.flat)))
+    editor.start_on_a_new_map(editor.example.read_text().replace("orthogonal", orientation).replace("</map>", scenery))
+    locked = read_source(editor.evaluate("map.fileName"), tower.tileset).locked
+    editor.paint("Floor", [[x, y, 4, 0] for x, y in editor.cells()])
+    editor.set_count(0, "monster", str(locked.sum()))
+    editor.set_connected(False)
+    assert f"It kept {locked.sum()} under scenery" in editor.draw("fill")
+    assert {(y, x) for (x, y), (tile, _) in editor.cells().items() if tile == 4} == set(map(tuple, np.argwhere(locked)))
+
+
 def test_messages_are_plain_text(editor):
     editor.start_on_a_new_map()
     assert editor.evaluate("Number(panel.status.textFormat)") == 0  # Qt::PlainText

@@ -283,7 +283,11 @@ MATCHING = {
         {ENTRANCE: "GROSSE\N{EM DASH}TÜR", DOOR: "Door"},
         {"große_tür": 3, "door": 2},
     ),
-    "the most used of two tiles with one name": ({}, {MONSTER: "resource"}, {"resource": 4, "monster": 0}),
+    "the most used of two tiles with one name": (
+        {RESOURCE: {"editor_ids": []}},
+        {MONSTER: "resource"},
+        {"resource": 4, "monster": 0},
+    ),
     "the model's first editor id before the first name": (
         {DOOR: {"editor_ids": [RESOURCE]}},
         {RESOURCE: "door"},
@@ -337,6 +341,20 @@ def test_a_tile_is_found_among_thousands_in_another_tileset(editor, tmp_path):
     editor.set_count(0, "door", "0")
     editor.draw()
     assert tally(editor.cells(), 4095) == 0
+
+
+def test_a_tileset_that_the_model_knows_by_its_picture_needs_no_names(editor, tmp_path):
+    Image.new("RGBA", (1024, 1024), "red").save(tmp_path / "large.png")
+    label = "tower (large.png, 16x16, 0123abcd)"
+    editor.use_model(str(tower_with_tile(tmp_path, DOOR, editor_ids=[2000], editor_tileset=label)))
+    editor.outcome()
+    editor.name_tile(DOOR, "")
+    editor.add_large_tileset(str(tmp_path / "large.png"), "")
+    editor.select(SELECTION)
+    editor.set_seed("1")
+    editor.set_count(0, "door", "3")
+    editor.draw()
+    assert tally(editor.cells(), 2000) == 3
 
 
 def test_only_what_the_designer_chose_is_sent_and_kept_cells_are_told(editor, tmp_path):

@@ -73,6 +73,18 @@ def test_numbers_count_only_in_the_tileset_that_the_model_was_trained_on(tileset
     assert match(TRAINED, described(named=[], **tileset)).unmapped == unmapped
 
 
+def test_tilesets_of_one_name_are_told_apart_by_their_pictures_in_any_order():
+    grass = Tile("grass", ".", editor_ids=(7,), editor_tileset="tiles (grass/tiles.png, 16x16, 0123abcd)")
+    rock = Tile("rock", "#", "wall", editor_ids=(7,), editor_tileset="tiles (cave/tiles.png, 16x16, 4567abcd)")
+    tilesets = [
+        {"names": ["tiles"], "numbers": [7], "image": f"/game/{folder}/tiles.png", "tile_size": [16, 16]}
+        for folder in ("cave", "grass")
+    ]
+    tiles = [{"tileset": 0, "number": 7}, {"tileset": 1, "number": 7}]
+    editor_map = {"tilesets": tilesets, "tiles": tiles, "layers": [{"cells": rows([0] * 5, 1)}]}
+    assert match(TileSet((grass, rock)), editor_map).source == rows([1] * 5, 0)
+
+
 def test_a_palettes_picks_are_painted_in_the_region_and_a_tile_that_is_picked_again_keeps_its_flips():
     editor_map = described(names=["outside"], named=[])
     strokes = paint(TRAINED, editor_map, tiles=rows([0, 1, 1, 0, 0], 0), editor_ids=rows([9, 8, 8, 7, 9], 9))

@@ -9,11 +9,14 @@ from msgspec.structs import replace
 from tileloom.errors import RequestError
 from tileloom.formats.contents import Draft, EditorFile
 from tileloom.formats.marks import Mark
+from tileloom.formats.tiled.identity import HasTilesets, Identity, label_together, name_in
+from tileloom.formats.tiled.names import unspelled
 from tileloom.maps import Array
 from tileloom.maps.tileset import TileSet
 from tileloom.serve.messages import EditorMap, EditorTile, EditorTileset, Flips
 
 EMPTY = -1  # the value of an empty cell, and its editor id
+MAX_PATH_PARTS = 16  # each end of an image's path is compared, so a deep one would cost its depth squared
 
 
 def to_array(name: str, rows: list[list[int]]) -> Array:
@@ -25,7 +28,7 @@ def to_array(name: str, rows: list[list[int]]) -> Array:
         raise RequestError(f"{name} has a number that is too large") from None
 
 
-class DescribedLayer(EditorFile):
+class DescribedLayer(EditorFile, HasTilesets):
     """Its values are places in `tiles`, which grows as the matcher asks about tiles that no cell uses."""
 
     def __init__(self, described: EditorMap, layer: int, model: TileSet) -> None:
@@ -44,11 +47,13 @@ class DescribedLayer(EditorFile):
         super().__init__(Path("this map"), [Draft(values[cells])])
 
         self._model_numbers = {number for tile in model.tiles for number in tile.editor_ids}
-        model_tilesets = {model.editor_tileset, *(tile.editor_tileset for tile in model.tiles)} - {""}
-        self._titles = [_title(tileset, model_tilesets, model.editor_tileset) for tileset in described.tilesets]
+        self._label_tilesets(described.tilesets, model)
         self._numbers = [set(tileset.numbers) for tileset in described.tilesets]
         self._names = [
-            {(tile.number, tile.alternative): tuple(filter(None, tile.names)) for tile in tileset.named}
+            {
+                (tile.number, tile.alternative): tuple(unspelled(name) for name in tile.names if name)
+                for tile in tileset.named
+            }
             for tileset in described.tilesets
         ]
 
@@ -62,7 +67,7 @@ class DescribedLayer(EditorFile):
         tile = self.tiles[value]
         named = self._names[tile.tileset]
         names = named.get((tile.number, tile.alternative)) or named.get((tile.number, 0), ())
-        return Mark("tiled", number=tile.number, tileset=self._titles[tile.tileset], flips=tile.flips, names=names)
+        return Mark("tiled", number=tile.number, tileset=self.labels[tile.tileset], flips=tile.flips, names=names)
 
     def values(self) -> list[int]:
         """Leaves out the tiles with neither a name nor one of the model's numbers, of which there may be thousands."""
@@ -84,12 +89,22 @@ class DescribedLayer(EditorFile):
             self.tiles.append(tile)
         return self._values[tile]
 
+    def _label_tilesets(self, tilesets: list[EditorTileset], model: TileSet) -> None:
+        """Finds what the model calls each tileset, as for those of a Tiled file."""
+        known = {model.editor_tileset, *(tile.editor_tileset for tile in model.tiles)} - {""}
+        known_names = {name_in(label) for label in known}
+        self.identities = [_identity(tileset, known_names) for tileset in tilesets]
+        label_together([self], model)
+        for index, tileset in enumerate(tilesets):
+            if tileset.any_name and self.labels[index] not in known:
+                self.labels[index] = model.editor_tileset
 
-def _title(tileset: EditorTileset, model_tilesets: set[str], main: str) -> str:
-    """The name that the model knows a tileset by, or else its own."""
-    for name in tileset.names:
-        if name in model_tilesets:
-            return name
-    if tileset.any_name and main:
-        return main
-    return tileset.names[0] if tileset.names else ""
+
+def _identity(tileset: EditorTileset, known_names: set[str]) -> Identity:
+    """It has no digest of its image, since no request may make the server read a file."""
+    own_names = [unspelled(name) for name in tileset.names if name]
+    names = [name for name in own_names if name in known_names] or own_names or [""]
+    cut = "{}x{}".format(*tileset.tile_size) if tileset.tile_size else "images"
+    meanings = frozenset((tile.number, tile.alternative, tuple(tile.names)) for tile in tileset.named)
+    image = "/".join(tileset.image.split("/")[-MAX_PATH_PARTS:])
+    return Identity(names[0], image, cut, "", meanings)

@@ -23,6 +23,7 @@ Flips = Literal["", "h", "v", "d", "hv", "hd", "vd", "hvd"]
 Kind = Literal["generator", "world"]
 ErrorKind = Literal["protocol", "limit", "busy", "request", "rule", "model", "cancelled", "internal"]
 MAX_AREAS = 64
+MAX_TILESETS = 1024
 MAX_CELLS = 2**20  # in the maps of one reply
 
 
@@ -106,13 +107,17 @@ class EditorTileset(Params):
     """`numbers` are those of all its tiles, counted row by row in its picture.
 
     Of its `names`, the first that the model knows counts. With `any_name`, for an editor whose tilesets need no
-    name, it is otherwise taken for the model's main tileset.
+    name, it is otherwise taken for the model's main tileset. `image` tells tilesets of one name apart: it is the path
+    of the picture, with forward slashes, and is never opened. A collection of pictures gives its first, and no
+    `tile_size`.
     """
 
     names: list[str]
     numbers: list[Index]
     named: list[NamedTile] = []
     any_name: bool = False
+    image: Annotated[str, Meta(max_length=4096)] = ""
+    tile_size: tuple[Index, Index] | None = None
 
 
 class EditorTile(Params, frozen=True):
@@ -134,7 +139,7 @@ class EditorLayer(Params):
 class EditorMap(Params):
     """A map as it is in an editor, in the editor's own terms. `tiles` are those that its cells use."""
 
-    tilesets: list[EditorTileset]
+    tilesets: Annotated[list[EditorTileset], Meta(max_length=MAX_TILESETS)]
     tiles: list[EditorTile]
     layers: list[EditorLayer]
 

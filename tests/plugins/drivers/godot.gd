@@ -89,6 +89,7 @@ func do_name_tile(id: int, tile_name: String) -> void:
 func do_add_large_tileset(picture: String, tile_name: String) -> void:
 	var atlas := TileSetAtlasSource.new()
 	atlas.texture = ImageTexture.create_from_image(Image.load_from_file(picture))
+	atlas.texture.resource_path = picture
 	for number in LARGE_SIDE * LARGE_SIDE:
 		atlas.create_tile(Vector2i(number % LARGE_SIDE, floori(float(number) / LARGE_SIDE)))
 	_layer("Floor").tile_set.add_source(atlas)

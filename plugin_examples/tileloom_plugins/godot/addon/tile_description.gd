@@ -53,8 +53,10 @@ func _add_source(tile_set: TileSet, source: int) -> void:
 	if not atlas:
 		return
 	tileset.names.append(atlas.resource_name)
+	tileset.tile_size = [atlas.texture_region_size.x, atlas.texture_region_size.y]
 	if atlas.texture:
 		tileset.names.append(atlas.texture.resource_path.get_file().get_basename())
+		tileset.image = ProjectSettings.globalize_path(atlas.texture.resource_path)
 	var has_names := tile_set.get_custom_data_layer_by_name(DATA) >= 0
 	for index in atlas.get_tiles_count():
 		var at := atlas.get_tile_id(index)

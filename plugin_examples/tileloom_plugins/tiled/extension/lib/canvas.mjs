@@ -71,17 +71,16 @@ export class Canvas {
     // Takes the cells under scenery out of the region. One that `source` has nothing for stays in.
     leaveOutScenery(source) {
         this.checkOpen();
-        const covered = this.map.selectedArea.get();
-        covered.subtract(covered.boundingRect);
-        sceneryOver(this.layer).forEach(rect => covered.add(rect));
-        covered.intersect(this.region);
-        for (const rect of Array.from(covered.rects))
-            for (let row = rect.y - this.frame.y; row < rect.y + rect.height - this.frame.y; row++)
-                for (let column = rect.x - this.frame.x; column < rect.x + rect.width - this.frame.x; column++)
-                    if (source[row][column] !== UNDRAWN) {
+        for (const rect of sceneryOver(this.layer, this.region.boundingRect)) {
+            const left = rect.x - this.frame.x, right = Math.min(left + rect.width, this.frame.width);
+            const top = rect.y - this.frame.y, bottom = Math.min(top + rect.height, this.frame.height);
+            for (let row = Math.max(top, 0); row < bottom; row++)
+                for (let column = Math.max(left, 0); column < right; column++)
+                    if (this.mask[row][column] && source[row][column] !== UNDRAWN) {
                         this.mask[row][column] = 0;
                         this.underScenery++;
                     }
+        }
         if (!this.mask.some(row => row.includes(1)))
             throw new Error("Objects or higher layers cover all of these cells, so they are kept; " +
                             "turn off Keep cells under scenery to redraw them.");

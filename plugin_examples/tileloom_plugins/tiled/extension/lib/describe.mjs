@@ -16,7 +16,12 @@ export function describeTileset(tileset) {
         if (names.length)
             named.push({ number: tile.id, names });
     }
-    return { names: [tileset.name], numbers, named };
+    const described = { names: [tileset.name], numbers, named };
+    if (!tileset.isCollection)
+        Object.assign(described, { image: tileset.imageFileName, tile_size: [tileset.tileWidth, tileset.tileHeight] });
+    else if (numbers.length)
+        described.image = tileset.tile(numbers.reduce((a, b) => Math.min(a, b))).imageFileName;
+    return described;
 }
 
 // The `tiles` and `layers` of the cells in `frame`. `tilesets` is the map's.

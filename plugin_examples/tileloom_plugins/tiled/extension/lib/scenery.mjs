@@ -1,50 +1,93 @@
 // The cells that objects and higher layers lie on, by the rules that `tileloom generate --from` keeps them with.
+import { Projection, UNIT_SQUARE, bounds, sum } from "./projection.mjs";
 
 // From the bottom up.
 function layersOf(parent) {
     return Array.from(parent.layers).reduce((all, layer) => all.concat(layer.isGroupLayer ? layersOf(layer) : [layer]), []);
 }
 
+// In pixels, with those of its groups.
+function offsetOf(layer) {
+    return layer ? sum([layer.offset.x, layer.offset.y], offsetOf(layer.parentLayer)) : [0, 0];
+}
+
+// A tile whose picture is missing is as large as a cell.
+function sizeOf(tile, projection) {
+    return [tile.width || projection.width, tile.height || projection.height];
+}
+
 // Where a tile object's position is on its picture, as shares of its width and height.
-function anchorOf(tileset) {
+function anchorOf(tileset, projection) {
     const { TopLeft, Top, TopRight, Left, Center, Right, BottomLeft, Bottom, BottomRight } = Tileset;
     const place = [TopLeft, Top, TopRight, Left, Center, Right, BottomLeft, Bottom, BottomRight]
         .indexOf(Number(tileset.objectAlignment));
-    return place < 0 ? [0, 1] : [place % 3 / 2, Math.floor(place / 3) / 2];
+    if (place < 0)
+        return projection.isometric ? [0.5, 1] : [0, 1];
+    return [place % 3 / 2, Math.floor(place / 3) / 2];
 }
 
-// In pixels from the object's own position.
-function cornersOf(object, isometric) {
+// On the screen, from the object's own position.
+function cornersOf(object, projection) {
+    const { width, height, tile } = object;
     if (object.polygon.length)
-        return Array.from(object.polygon).map(({ x, y }) => [x, y]);
-    if (object.tile && isometric)
-        return [[0, 0]];  // its picture stands upright, so only its foot is on the ground
-    const [left, top] = object.tile ? anchorOf(object.tile.tileset) : [0, 0];
-    return [[0, 0], [1, 0], [0, 1], [1, 1]].map(([x, y]) => [(x - left) * object.width, (y - top) * object.height]);
+        return Array.from(object.polygon).map(({ x, y }) => projection.place([x, y]));
+    if (!tile)
+        return UNIT_SQUARE.map(([x, y]) => projection.place([x * width, y * height]));
+    const [left, top] = anchorOf(tile.tileset, projection);
+    if (projection.isometric) {  // only the diamond at the foot of the upright picture is on the ground
+        const foot = [(0.5 - left) * width, (1 - top) * height], side = width / projection.width;
+        return UNIT_SQUARE.map(([x, y]) => sum(foot, projection.toScreen([-x * side, -y * side])));
+    }
+    const size = sizeOf(tile, projection), offset = tile.tileset.tileOffset;
+    return UNIT_SQUARE.map(([x, y]) =>
+        [(x - left + offset.x / size[0]) * width, (y - top + offset.y / size[1]) * height]);
 }
 
-function span(pixels, cell) {
-    const cells = pixels.map(value => Number((value / cell).toFixed(4))), first = Math.floor(Math.min(...cells));
-    return [first, Math.max(1, Math.ceil(Math.max(...cells)) - first)];
-}
-
-function boxOf(object, map) {
-    const isometric = Number(map.orientation) === TileMap.Isometric, corners = cornersOf(object, isometric);
+// In cells.
+function groundOfObject(object, projection) {
     const cos = Math.cos(object.rotation * Math.PI / 180), sin = Math.sin(object.rotation * Math.PI / 180);
-    const across = corners.map(([x, y]) => object.x + x * cos - y * sin);
-    const [left, width] = span(across, isometric ? map.tileHeight : map.tileWidth);
-    const [top, height] = span(corners.map(([x, y]) => object.y + x * sin + y * cos), map.tileHeight);
-    return Qt.rect(left, top, width, height);
+    const position = projection.place([object.x, object.y]);
+    return cornersOf(object, projection).map(([x, y]) =>
+        projection.toCells(sum(position, [x * cos - y * sin, x * sin + y * cos])));
 }
 
-// A list of rectangles of cells.
-export function sceneryOver(layer) {
-    const layers = layersOf(layer.map), rects = [];
+// In cells, from the tile's own. A larger picture reaches up and to the right, but on an isometric map it stands upright.
+function groundOfTile(tile, flags, projection) {
+    if (projection.isometric)
+        return UNIT_SQUARE;
+    const size = sizeOf(tile, projection), offset = tile.tileset.tileOffset;
+    if (Number(tile.tileset.tileRenderSize) === Tileset.GridSize)
+        return UNIT_SQUARE.map(corner => sum(corner, [offset.x / size[0], offset.y / size[1]]));
+    const [width, height] = flags & Tile.FlippedAntiDiagonally ? [size[1], size[0]] : size;
+    return UNIT_SQUARE.map(([x, y]) =>
+        [(x * width + offset.x) / projection.width, ((y - 1) * height + offset.y) / projection.height + 1]);
+}
+
+// The part of a layer whose tiles can reach into `area`.
+function near(layer, area, shift, projection) {
+    const pixels = Array.from(layer.map.tilesets).map(({ tileWidth, tileHeight, tileOffset }) =>
+        Math.max(tileWidth, tileHeight) + Math.abs(tileOffset.x) + Math.abs(tileOffset.y));
+    const reach = Math.max(0, ...pixels) / Math.min(projection.width, projection.height);
+    const margin = Math.ceil(reach + Math.abs(shift[0]) + Math.abs(shift[1]));
+    const region = layer.region();
+    region.intersect(Qt.rect(area.x - margin, area.y - margin, area.width + 2 * margin, area.height + 2 * margin));
+    return region;
+}
+
+// A list of rectangles of the layer's cells, which is complete within `area`.
+export function sceneryOver(layer, area) {
+    const layers = layersOf(layer.map), projection = new Projection(layer.map), rects = [];
+    const [left, top] = offsetOf(layer);
     layers.forEach((other, index) => {
+        const shift = projection.toCells(sum(offsetOf(other), [-left, -top]));
+        const add = (ground, from) => rects.push(bounds(ground.map(point => sum(point, from))));
         if (other.isObjectLayer)
-            Array.from(other.objects).forEach(object => rects.push(boxOf(object, layer.map)));
+            Array.from(other.objects).forEach(object => add(groundOfObject(object, projection), shift));
         else if (other.isTileLayer && index > layers.indexOf(layer))
-            Array.from(other.region().rects).forEach(rect => rects.push(rect));
+            for (const rect of Array.from(near(other, area, shift, projection).rects))
+                for (let y = rect.y; y < rect.y + rect.height; y++)
+                    for (let x = rect.x; x < rect.x + rect.width; x++)
+                        add(groundOfTile(other.tileAt(x, y), other.flagsAt(x, y), projection), sum([x, y], shift));
     });
     return rects;
 }
