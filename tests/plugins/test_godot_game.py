@@ -11,7 +11,9 @@ def test_the_example_game_plays_a_generated_pack_without_the_addon(cli, tmp_path
     godot = [launcher("TILELOOM_GODOT"), "--headless", "--path", tmp_path / "game"]
     assert cli("plugin", "example", "godot", "game").returncode == 0
     assert (
-        cli("generate", "-n", 3, "--seed", 5, "--size", "11x9", "--device", "cpu", "-o", "game/pack.json").returncode
+        cli(
+            "generate", "--force", "-n", 3, "--seed", 5, "--size", "11x9", "--device", "cpu", "-o", "game/pack.json"
+        ).returncode
         == 0
     )
     shutil.rmtree(tmp_path / "game/addons")

@@ -186,6 +186,18 @@ def test_names_are_text_and_a_dead_server_leaves_the_map(browser, tmp_path):
 
 def test_play_walks_the_level_in_the_world_model_and_leaves_it_alone(studio):
     page, world = studio.page, WorldModel.load("sokoban-world", "cpu")
+    frames = []
+
+    def note_frame(route):
+        response = route.fetch()
+        frames.append(response.json()["result"]["frame"])
+        route.fulfill(response=response)
+
+    # Set long before the first move, which could otherwise slip past it.
+    page.route(
+        "**/api",
+        lambda route: note_frame(route) if route.request.post_data_json["method"] == "play_step" else route.continue_(),
+    )
     expect(page.locator("#play")).to_be_hidden()
     page.get_by_label("Model").select_option("sokoban")
     expect(page.locator("#palette")).to_contain_text("box")
@@ -196,14 +208,6 @@ def test_play_walks_the_level_in_the_world_model_and_leaves_it_alone(studio):
 
     glyphs = [tile.glyph for tile in world.tileset.tiles]
     world.reset([[glyphs.index(glyph) for glyph in row] for row in PUZZLE.splitlines()])
-    frames = []
-
-    def note_frame(route):
-        response = route.fetch()
-        frames.append(response.json()["result"].get("frame"))
-        route.fulfill(response=response)
-
-    page.route("**/api", note_frame)
     studio.press("ArrowRight", "s")
     expect(page.locator("#moves")).to_contain_text("moves: 2")
     page.unroute("**/api")

@@ -103,7 +103,7 @@ def test_a_path_is_never_opened(client, tower, tmp_path, name):
 @pytest.mark.parametrize(
     ("method", "params", "kind", "words"),
     [
-        ("paint", {}, "protocol", "choose from hello"),
+        ("sculpt", {}, "protocol", "choose from hello"),
         ("generate", {"colour": 1}, "request", "colour"),
         ("generate", {"n": 1.5}, "request", "$.n"),
         ("generate", {"width": 2}, "request", "from 5 to 512"),
