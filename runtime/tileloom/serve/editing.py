@@ -1,11 +1,13 @@
 """The `match` and `paint` methods: from an editor's tiles to the model's, and back, by the rules that files follow."""
 
+from typing import cast
+
 import numpy as np
 
 from tileloom.errors import RequestError, unknown
 from tileloom.formats.marks import Mark
 from tileloom.formats.matching import Matcher
-from tileloom.generate.request import to_grid, to_mask
+from tileloom.generate.request import Area, to_grid, to_mask
 from tileloom.maps import UNDRAWN, Array
 from tileloom.maps.palette import NO_ID, Painted
 from tileloom.maps.tileset import TileSet
@@ -53,7 +55,7 @@ def _open(tileset: TileSet, params: MatchParams) -> tuple[Matcher, DescribedLaye
     if layer.empty_name and matcher.tile(Mark("tiled", number=NO_ID, names=(layer.empty_name,))) is None:
         raise unknown("tile for the layer's empty cells", layer.empty_name, tileset.names)
     height, width = layer.drafts[0].values.shape
-    return matcher, layer, to_mask("region", params.region, height, width)
+    return matcher, layer, to_mask("region", cast(Area, params.region), height, width)
 
 
 def _first_unmapped(matcher: Matcher, layer: DescribedLayer) -> tuple[int, int] | None:

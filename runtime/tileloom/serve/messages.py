@@ -120,7 +120,7 @@ class EditorTileset(Params):
     tile_size: tuple[Index, Index] | None = None
 
 
-class EditorTile(Params, frozen=True):
+class EditorTile(Struct, forbid_unknown_fields=True, frozen=True):
     """`tileset` is a place in `tilesets`. An alternative with no name has that of alternative 0."""
 
     tileset: Index
