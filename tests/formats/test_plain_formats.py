@@ -1,6 +1,7 @@
 """Text, CSV, JSON and .npy."""
 
 import json
+import os
 import tracemalloc
 
 import numpy as np
@@ -173,11 +174,113 @@ def test_numbers_are_the_editors_own_where_the_tiles_have_them(tmp_path):
     assert (grid.tolist(), (tmp_path / "b.csv").read_text()) == ([[0, 1], [1, UNDRAWN]], "-1,7\n7,?\n")
 
 
-def test_one_map_of_a_file_never_takes_the_place_of_them_all(tmp_path, tiles):
-    path = saved(tmp_path, "a.txt", f"{TEXT}\n{TEXT}")
-    with pytest.raises(FileError, match="would lose its other maps"):
-        write_maps(path, [GRID], tiles, f"{path}#2")
-    assert len(read_maps(path, tiles)) == 2
+@pytest.mark.parametrize("known", [True, False])
+@pytest.mark.parametrize("rule", ["-----", "=====", "---", "-" * 40, "*****"])
+def test_a_line_across_the_page_ends_a_map(tmp_path, tiles, rule, known):
+    path = saved(tmp_path, "a.txt", f"Level 1\n{rule}\n{TEXT}{rule}\n{TEXT}{rule}\n")
+    data = load_dataset([path], tiles if known else None)
+    assert [to_text(grid, data.tileset) for grid in data.grids] == [TEXT, TEXT]
+
+
+@pytest.mark.parametrize(
+    "level",
+    [
+        "------\n--Q---\n------\n------\n-E--<>\nXXXXXX\n",
+        "......\n..o...\n.o..o.\n======\n",
+        "..T...\n.T..T.\n~~~~~~\n...T..\nT.....\n",
+    ],
+    ids=["sky", "ground", "river"],
+)
+def test_a_row_of_one_glyph_is_still_a_row(tmp_path, level):
+    data = load_dataset([saved(tmp_path, "a.txt", level)])
+    assert [to_text(grid, data.tileset) for grid in data.grids] == [level]
+
+
+@pytest.mark.parametrize("known", [True, False])
+@pytest.mark.parametrize(
+    ("name", "text", "message"),
+    [
+        ("a.txt", TEXT + "WWWW\n", "line 5: 4 cells"),
+        ("a.txt", "wwwwww\n" + TEXT, "line 1: 6 cells"),
+        ("a.txt", TEXT + "#DD M#\n", "line 5: 6 cells"),
+        ("a.txt", "".join(f"{y} {row}\n" for y, row in enumerate(ROWS, 1)), "start with their numbers"),
+        ("a.txt", "01234\n" + TEXT, "line 1: this row seems to number the columns"),
+        ("a.txt", '<?xml version="1.0"?>\n<map>\n<aa/>\n<bb/>\n</map>\n', "is XML"),
+        ("a.csv", CSV + "x,x,x,x,x\n", "line 5, column 1: 'x'"),
+        ("a.csv", "l,l,l,l,1\n" + CSV, "line 1, column 1: 'l'"),
+        ("a.csv", "".join(f"{y},1,0,1\n" for y in range(1, 6)), "first column seems to number the rows"),
+        ("a.json", '{"legend": {"0": "wall", "floor": 0}, "map": [[0, 1], [1, 0]]}', "both 'wall' and 'floor'"),
+    ],
+)
+def test_what_is_no_part_of_a_map_never_becomes_one_nor_the_reverse(tmp_path, tiles, name, text, message, known):
+    with pytest.raises(FileError, match=message):
+        load_dataset([saved(tmp_path, name, text)], tiles if known else None)
+
+
+def test_dashes_that_may_be_a_row_are_refused(tmp_path):
+    with pytest.raises(FileError, match="line 4: this line may or may not end a map"):
+        load_dataset([saved(tmp_path, "a.txt", "..#..\n.#...\n#...#\n-----\n..#..\n.#...\n#...#\n")])
+
+
+def test_prose_is_no_map(tmp_path):
+    prose = "Two rooms that I drew last night.\nEach of them hides a single gem..\nGive them away to anybody at all.\n"
+    data = load_dataset([saved(tmp_path, "a.txt", f"{prose}\n{TEXT}")])
+    assert [to_text(grid, data.tileset) for grid in data.grids] == [TEXT]
+
+
+@pytest.mark.parametrize(("header", "first"), [(",A,B,C,D,E", 1), (",0,1,2,3,4", 0)], ids=["spreadsheet", "pandas"])
+def test_row_numbers_under_an_empty_corner_are_no_tiles(tmp_path, tiles, header, first):
+    rows = [f"{number},{row}" for number, row in enumerate(CSV.split(), first)]
+    assert np.array_equal(read_maps(saved(tmp_path, "a.csv", "\n".join([header, *rows])), tiles), [GRID])
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        {"legend": {"wall": 0, "floor": 1}, "map": [[0, 0], [1, 0]]},
+        {"Legend": {"Wall": [0, 9], "Floor": "1"}, "Map": [[0, 9], [1, 0]]},
+        {"legend": ["wall", "floor"], "map": [[0, 0], [1, 0]]},
+        {"levels": [{"legend": {"0": {"name": "wall"}, "1": "floor"}, "map": [[0, 0], [1, 0]]}]},
+        {"legend": {"X": "wall", "#": "floor"}, "map": ["XX", "#X"]},
+        {"legend": {"wall": "X", "floor": "#"}, "map": ["XX", "#X"]},
+    ],
+)
+def test_a_json_legend_counts_in_any_of_its_forms(tmp_path, tiles, data):
+    assert read_maps(saved(tmp_path, "a.json", json.dumps(data)), tiles)[0].tolist() == [[1, 1], [0, 1]]
+
+
+def test_a_number_that_the_legend_names_is_not_taken_for_a_place_in_the_tile_set(tmp_path, tiles):
+    path = saved(tmp_path, "a.json", '{"legend": {"0": "solid", "1": "air"}, "map": [[0, 0], [1, 0]]}')
+    with pytest.raises(FileError, match="the legend calls 0 'solid', which no tile is"):
+        read_maps(path, tiles)
+
+
+def test_a_tsv_file_has_tabs_in_any_letter_case(tmp_path, tiles):
+    write_maps(tmp_path / "A.TSV", [GRID], tiles)
+    assert (tmp_path / "A.TSV").read_text() == CSV.replace(",", "\t")
+
+
+@pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.json"])
+def test_utf_16_is_refused_by_its_cause(tmp_path, tiles, name):
+    (tmp_path / name).write_text(TEXT, "utf-16")
+    with pytest.raises(FileError, match="is not UTF-8 text"):
+        read_maps(tmp_path / name, tiles)
+
+
+def test_bytes_that_are_not_utf_8_are_refused_inside_a_map(tmp_path, tiles):
+    (tmp_path / "a.txt").write_bytes(TEXT.replace("M", "é").encode("latin-1"))
+    with pytest.raises(FileError, match="line 3: this row is not UTF-8"):
+        read_maps(tmp_path / "a.txt", tiles)
+
+
+@pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="pipes have no paths here")
+@pytest.mark.parametrize("text", [TEXT, CSV, json.dumps({"map": GRID.tolist()}), json.dumps(ROWS)])
+def test_a_map_can_come_through_a_pipe(tiles, text):
+    outlet, inlet = os.pipe()
+    os.write(inlet, text.encode())
+    os.close(inlet)
+    assert np.array_equal(read_source(f"/dev/fd/{outlet}", tiles).tiles, GRID)
+    os.close(outlet)
 
 
 @pytest.mark.parametrize("suffix", [".txt", ".csv", ".json", ".npy"])

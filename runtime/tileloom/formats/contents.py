@@ -31,6 +31,7 @@ class Draft(NamedTuple):
     values: Array  # [height, width]
     name: str = ""
     line: int = 0  # of the first row, where each row is a line
+    position: int = 0  # what else its reader needs to find it again
 
 
 @dataclass
@@ -94,8 +95,12 @@ def too_deep(path: Path) -> FileError:
 
 
 def read_json(path: Path) -> Any:
+    return parse_json(read_text(path), path)
+
+
+def parse_json(text: str, path: Path) -> Any:
     try:
-        data = json.loads(read_text(path))
+        data = json.loads(text)
     except json.JSONDecodeError as error:
         raise FileError(f"{path}, line {error.lineno}: this is not valid JSON ({error.msg})") from None
     except RecursionError:

@@ -1,48 +1,91 @@
 """Plain JSON: rows of numbers or of glyphs, alone, in a list or in an object; and ginka-generator's data sets."""
 
 import json
-from collections.abc import Iterable
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from tileloom.errors import FileError
 from tileloom.files import PathLike, replacing
 from tileloom.formats.contents import HOLE, Draft, MapFile, NoMaps, understanding
+from tileloom.formats.json_places import Key, find, members
 from tileloom.formats.marks import Mark
 from tileloom.formats.matching import numbers_of
-from tileloom.formats.text import GlyphFile, code_points
+from tileloom.formats.plain import BOM, Edit, TextFile, changes_by_row, code_points, spelled_like
 from tileloom.maps import Array, Grid
 from tileloom.maps.tileset import TileSet
 
 KEYS = ("maps", "levels", "map", "grid", "tiles", "data")
 GINKA = dict(enumerate(("floor", "wall", "door", "resource", "monster", "entrance", "door")))
+WHOLE = re.compile(r"-?[0-9]{1,10}")
 
 
-class NamedNumbers(MapFile):
-    names: dict[int, str]
+class Found(NamedTuple):
+    rows: list[Any]
+    keys: tuple[Key, ...]  # that lead to it
+    legends: tuple[Any, ...]  # of the objects around it
+
+
+@dataclass
+class JsonFile(TextFile):
+    names: dict[int, str] = field(default_factory=dict)  # by its legend
+    keys: list[tuple[Key, ...]] = field(default_factory=list)  # by a draft's position
 
     def mark(self, value: int) -> Mark:
         name = self.names.get(value, "")
-        return Mark("number", number=value, names=(name,) if name else (), group=name)
+        names = (name,) if name else ()
+        if self.of_glyphs:
+            return Mark("glyph", glyph=chr(value), names=names, group=name)
+        return Mark("number", number=value, names=names, group=name)
+
+    def values(self) -> Sequence[int]:
+        return list(self.names)
+
+    def edits(self, draft: Draft, values: Array) -> Iterator[Edit]:
+        text = self.content
+        rows = members(text, find(text, self.keys[draft.position]))
+        all_cells = (text[start:end] for row, _ in rows.values() for start, end in members(text, row).values())
+        usual = next((cell for cell in all_cells if cell != "null"), "0")
+        escapes = text.removeprefix(BOM).isascii()
+        for y, changes in changes_by_row(draft.values, values).items():
+            row, _ = rows[y]
+            cells = members(text, row)
+            for x, value in changes.items():
+                start, end = cells[x]
+                if self.of_glyphs:
+                    quoted = json.dumps(chr(value), ensure_ascii=escapes)
+                    yield Edit(start, end, quoted[1:-1] if text[row] == '"' else quoted)
+                else:
+                    yield Edit(start, end, _spelled(value, usual if text[start:end] == "null" else text[start:end]))
 
 
-def read(path: Path, data: Any) -> MapFile:
-    file = NamedNumbers(path)
+def read(path: Path, content: str, data: Any) -> MapFile:
+    file = JsonFile(path, content=content)
+    file.suffixes = (".json", path.suffix.lower())
     with understanding(path, "file of maps"):
-        if isinstance(data, dict) and isinstance(data.get("data"), dict):
-            file.names, maps = GINKA, {name: floor["map"] for name, floor in data["data"].items()}
+        is_ginka = _is_ginka(data)
+        if is_ginka:
+            legends = _legends_of(data)
+            maps = {name: Found(floor["map"], ("data", name, "map"), legends) for name, floor in data["data"].items()}
         else:
-            legend = data.get("legend") if isinstance(data, dict) else None
-            pairs = legend.items() if isinstance(legend, dict) else ()
-            file.names = {int(number): str(name) for number, name in pairs if number.lstrip("-").isdecimal()}
-            maps = {str(number): rows for number, rows in enumerate(_maps_in(data), 1)}
+            maps = {str(number): found for number, found in enumerate(_maps_in(data, (), ()), 1)}
         if not maps:
             raise NoMaps(f"{path} holds no maps")
-        if all(isinstance(row, str) for rows in maps.values() for row in rows):
-            return GlyphFile(path, [Draft(code_points(_even(path, name, rows)), name) for name, rows in maps.items()])
-        file.drafts = [Draft(_values(path, name, _even(path, name, rows)), name) for name, rows in maps.items()]
+        maps = {name: found._replace(rows=_joined(found.rows)) for name, found in maps.items()}
+        file.of_glyphs = all(isinstance(row, str) for found in maps.values() for row in found.rows)
+        file.names = _names(file, maps.values())
+        if is_ginka and not file.names and not file.of_glyphs:
+            file.names = GINKA
+        for position, (name, found) in enumerate(maps.items()):
+            rows = _even(path, name, found.rows)
+            values = code_points(rows) if file.of_glyphs else _values(path, name, rows)
+            file.drafts.append(Draft(values, name, position=position))
+            file.keys.append(found.keys)
     return file
 
 
@@ -54,26 +97,85 @@ def write(path: PathLike, grids: Iterable[Grid], tileset: TileSet) -> None:
         file.write(f'{{"legend": {legend},\n"maps": [')
         for index, grid in enumerate(grids):
             rows = ",\n ".join(f"[{','.join(row)}]" for row in cells[grid].tolist())
-            file.write("," * bool(index) + f"\n[{rows}]")
+            file.write(f",\n[{rows}]" if index else f"\n[{rows}]")
         file.write("\n]}\n")
 
 
-def _maps_in(data: Any) -> list[Any]:
+def _is_ginka(data: Any) -> bool:
+    floors = data.get("data") if isinstance(data, dict) else None
+    return isinstance(floors, dict) and any(isinstance(floor, dict) and "map" in floor for floor in floors.values())
+
+
+def _maps_in(data: Any, keys: tuple[Key, ...], legends: tuple[Any, ...]) -> list[Found]:
     if isinstance(data, dict):
-        return next((maps for key in KEYS if (maps := _maps_in(data.get(key)))), [])
+        legends += _legends_of(data)
+        spellings = {key.casefold(): key for key in data} | {key: key for key in KEYS if key in data}
+        own = (spellings[key] for key in KEYS if key in spellings)
+        return next((maps for key in own if (maps := _maps_in(data[key], (*keys, key), legends))), [])
     if not isinstance(data, list) or not data:
         return []
     first = data[0]
     if isinstance(first, str):
-        return [data] if len(data) > 1 and len(first) == len(data[1]) else []
-    if isinstance(first, list) and any(_is_cell(item) for item in first):
-        spelled_out = all(isinstance(cell, str) and len(cell) == 1 for row in data for cell in row)
-        return [["".join(row) for row in data] if spelled_out and not "".join(first).isdecimal() else data]
-    return [rows for item in data for rows in _maps_in(item)]
+        [(_, alike)] = Counter(len(row) for row in data if isinstance(row, str)).most_common(1)
+        return [Found(data, keys, legends)] if alike > 1 and 2 * alike >= len(data) else []
+    if isinstance(first, list) and (any(map(_is_cell, first)) or _are_quoted_numbers(first)):
+        return [Found(data, keys, legends)]
+    return [found for index, item in enumerate(data) for found in _maps_in(item, (*keys, index), legends)]
+
+
+def _joined(rows: list[Any]) -> list[Any]:
+    """Rows that list their glyphs one by one become strings."""
+    spelled_out = all(isinstance(cell, str) and len(cell) == 1 for row in rows for cell in row)
+    if spelled_out and not all(cell.isdecimal() for row in rows for cell in row):
+        return ["".join(row) for row in rows]
+    return rows
 
 
 def _is_cell(item: Any) -> bool:
     return len(item) == 1 if isinstance(item, str) else not isinstance(item, list | dict)
+
+
+def _are_quoted_numbers(items: list[Any]) -> bool:
+    """As against rows of glyphs that are digits, which are longer and all of one length."""
+    if not items or not all(isinstance(item, str) and WHOLE.fullmatch(item) for item in items):
+        return False
+    lengths = set(map(len, items))
+    return len(lengths) > 1 or max(lengths) <= 3
+
+
+def _legends_of(data: dict[str, Any]) -> tuple[Any, ...]:
+    return tuple(value for key, value in data.items() if key.casefold() == "legend")
+
+
+def _names(file: JsonFile, maps: Iterable[Found]) -> dict[int, str]:
+    """What the legends call each value."""
+    names: dict[int, str] = {}
+    for legend in {id(legend): legend for found in maps for legend in found.legends}.values():
+        for symbol, name in _entries(legend, file.of_glyphs):
+            value = ord(symbol) if file.of_glyphs else int(symbol)
+            name = name.encode(errors="replace").decode()
+            if names.setdefault(value, name) != name:
+                raise FileError(f"{file.path}: the legend calls {symbol!r} both {names[value]!r} and {name!r}")
+    return names
+
+
+def _entries(legend: Any, of_glyphs: bool) -> Iterator[tuple[str, str]]:
+    """Each number or glyph with its name. A legend may go either way round, or list the names from 0."""
+
+    def is_symbol(item: Any) -> bool:
+        return len(str(item)) == 1 if of_glyphs else bool(WHOLE.fullmatch(str(item).removesuffix(".0")))
+
+    if isinstance(legend, list) and all(isinstance(name, str) for name in legend):
+        legend = dict(enumerate(legend))
+    for key, entry in legend.items() if isinstance(legend, dict) else ():
+        if is_symbol(key):
+            name = entry.get("name") if isinstance(entry, dict) else entry
+            pairs = [(key, name)] if isinstance(name, str) else []
+        else:
+            symbols = entry if isinstance(entry, list) else [entry]
+            pairs = [(symbol, key) for symbol in symbols if is_symbol(symbol)]
+        for symbol, name in pairs:
+            yield str(symbol).removesuffix(".0"), name
 
 
 def _even(path: Path, name: str, rows: list[Any]) -> list[Any]:
@@ -84,9 +186,25 @@ def _even(path: Path, name: str, rows: list[Any]) -> list[Any]:
 
 
 def _values(path: Path, name: str, rows: list[Any]) -> Array:
-    rows = [[int(cell) if isinstance(cell, str) and cell.isdecimal() else cell for cell in row] for row in rows]
+    numbers = []
     for y, row in enumerate(rows):
-        for cell in row:
-            if cell is not None and not (type(cell) in (int, float) and abs(cell) < 2**32 and cell % 1 == 0):
-                raise FileError(f"{path}, map {name}, row {y + 1}: {repr(cell)[:20]} is not a tile's number or null")
-    return np.array([[HOLE if cell is None else cell for cell in row] for row in rows], np.int64).reshape(len(rows), -1)
+        if not isinstance(row, list):
+            raise FileError(f"{path}, map {name}, row {y + 1}: this is no list of numbers, as the other rows are")
+        is_plain = set(map(type, row)) == {int} and max(map(abs, row)) < 2**32
+        numbers.append(row if is_plain else [_number(path, name, y, cell) for cell in row])
+    return np.array(numbers, np.int64).reshape(len(rows), -1)
+
+
+def _number(path: Path, name: str, y: int, cell: Any) -> int:
+    if cell is None:
+        return HOLE
+    number = int(cell) if isinstance(cell, str) and WHOLE.fullmatch(cell) else cell
+    if type(number) not in (int, float) or not abs(number) < 2**32 or number % 1:
+        raise FileError(f"{path}, map {name}, row {y + 1}: {repr(cell)[:20]} is not a tile's number or null")
+    return int(number)
+
+
+def _spelled(value: int, example: str) -> str:
+    if value == HOLE:
+        return "null"
+    return f'"{spelled_like(value, example)}"' if example.startswith('"') else spelled_like(value, example)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
 from tileloom.errors import FileError
@@ -12,6 +13,7 @@ from tileloom.formats.marks import Mark
 Legend = dict[str, Mark]  # by glyph
 SOKOBAN_NAMES = {" ": "floor", "#": "wall", "$": "box", ".": "goal", "@": "player"}
 SOKOBAN_NAMES |= {"*": "box-on-goal", "+": "player-on-goal"}
+SOKOBAN_STACKS = {"*": ("$", "."), "+": ("@", ".")}  # the glyph on top, and the one beneath
 LINE = re.compile(r"(.) += +([^\W\d_][^(]*)(\(.*\))?\s*")
 
 
@@ -21,6 +23,13 @@ def read_legend(path: Path) -> Legend:
     if len(legend) < 2:
         raise FileError(f"{path} is not a legend; give a tiles.toml, a VGLC .json, or lines like `W = WALL`")
     return legend
+
+
+def is_sokoban(glyphs: Iterable[str]) -> bool:
+    """Whether these are Sokoban's glyphs and no others, with a floor, a wall, a box and a player among them."""
+    found = set(glyphs)
+    kinds = (" ", "#", "$*", "@+")
+    return found <= SOKOBAN_NAMES.keys() and all(found.intersection(kind) for kind in kinds)
 
 
 def sokoban_legend() -> Legend:

@@ -1,13 +1,15 @@
 """Which tile of a tile set a file's value is: by name (property, then class), then by editor id or glyph."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
 from tileloom.errors import FileError
 from tileloom.formats.contents import HOLE, Draft, EditorFile, MapFile
+from tileloom.formats.legends import SOKOBAN_STACKS, is_sokoban
 from tileloom.formats.marks import Mark
+from tileloom.formats.plain import PlainFile
 from tileloom.maps import UNDRAWN, Array, Grid
 from tileloom.maps.palette import NO_ID, Painted
 from tileloom.maps.tileset import TileSet
@@ -31,37 +33,59 @@ def loosely(name: str) -> str:
     return re.sub(r"[\W_]+", "_", name.casefold())
 
 
+def _expressible(new: Painted, brushes: Collection[tuple[int, int | None]]) -> Array:
+    """The editor ids, without those that a file's glyphs or legend cannot tell from the others of their tile."""
+    editor_ids = np.full(new.tiles.shape, NO_ID)
+    for index, number in set(zip(new.tiles.ravel().tolist(), new.editor_ids.ravel().tolist(), strict=True)):
+        if number != NO_ID and (index, number) in brushes:
+            editor_ids[(new.tiles == index) & (new.editor_ids == number)] = number
+    return editor_ids
+
+
 class Matcher:
     def __init__(self, tileset: TileSet) -> None:
         self.tileset = tileset
         tiles = list(enumerate(tileset.tiles))[::-1]  # so that the first of two rivals wins
         self.names = {loosely(tile.name): index for index, tile in tiles} | {tile.name: index for index, tile in tiles}
         self.glyphs = {"?": UNDRAWN} | {tile.glyph: index for index, tile in tiles}
+        self.stacks: dict[str, tuple[int, int]] = {}  # for a glyph of two tiles, the top one and the one beneath
+        if is_sokoban(tile.glyph for tile in tileset.tiles):
+            for glyph, (top, beneath) in SOKOBAN_STACKS.items():
+                if glyph not in self.glyphs and top in self.glyphs and beneath in self.glyphs:
+                    self.stacks[glyph] = self.glyphs[top], self.glyphs[beneath]
         self.ids = {
             ("" if number < 0 else tile.editor_tileset or tileset.editor_tileset, number, tile.editor_flips): index
             for index, tile in tiles
             for number in tile.editor_ids
         }
         self.numbers = {index: index for index, _ in tiles}
-        if has_own_numbers(tileset):
+        self.own_numbers = has_own_numbers(tileset)
+        if self.own_numbers:
             self.numbers = {number: index for (_, number, _), index in self.ids.items()}
         self.numbers = {HOLE: UNDRAWN, -1: UNDRAWN} | self.numbers
 
     def tile(self, mark: Mark) -> int | None:
         if mark.kind == "glyph":
-            return self.glyphs.get(mark.glyph)
+            if mark.group and (named := self._by_name(mark)) is not None:
+                return named
+            return self.stacks[mark.glyph][0] if mark.glyph in self.stacks else self.glyphs.get(mark.glyph)
         if mark.flips and (flipped := self._by_id(mark, mark.flips)) is not None:
             return flipped
-        for name in mark.names:
-            if (named := self.names.get(name, self.names.get(loosely(name)))) is not None:
-                return named
-        if mark.kind == "number":
-            return self.numbers.get(mark.number or 0)
+        if (named := self._by_name(mark)) is not None:
+            return named
+        if mark.kind == "number":  # one that a legend names is not just a place in the tile set
+            return self.numbers.get(mark.number or 0) if self.own_numbers or not mark.names else None
         if (found := self._by_id(mark, "")) is not None:
             return found
         if (mark.kind, mark.number) == ("ldtk", 0):
             return int(self.tileset.having("floor").argmax())
         return UNDRAWN if (mark.kind, mark.number) == ("tiled", -1) else None
+
+    def _by_name(self, mark: Mark) -> int | None:
+        for name in mark.names:
+            if (named := self.names.get(name, self.names.get(loosely(name)))) is not None:
+                return named
+        return None
 
     def _by_id(self, mark: Mark, flips: str) -> int | None:
         number = mark.number or 0
@@ -85,8 +109,10 @@ class Matcher:
     def editor_ids(self, file: MapFile, draft: Draft) -> Array:
         """A plain number counts as one only if its tile lists it, since it may be just the tile's place in the set."""
 
+        is_editors = isinstance(file, EditorFile) and not isinstance(file, PlainFile)
+
         def of(mark: Mark) -> int:
-            listed = isinstance(file, EditorFile) or self._by_id(mark, "") == self.tile(mark)
+            listed = is_editors or self._by_id(mark, "") == self.tile(mark)
             return mark.number if listed and mark.number is not None else NO_ID
 
         values, inverse = np.unique(draft.values, return_inverse=True)
@@ -94,21 +120,31 @@ class Matcher:
 
     def beneath(self, file: MapFile, draft: Draft) -> Grid:
         """The second tile of each cell that has two, and UNDRAWN elsewhere."""
-        return np.full(draft.values.shape, UNDRAWN)
+        beneath = np.full(draft.values.shape, UNDRAWN)
+        for glyph, (top, tile) in self.stacks.items():
+            mark = file.mark(ord(glyph)) if isinstance(file, PlainFile) and file.of_glyphs else None
+            if mark and self.tile(mark) == top:
+                beneath[draft.values == ord(glyph)] = tile
+        return beneath
 
     def redrawn_values(self, file: EditorFile, draft: Draft, new: Grid | Painted) -> Array:
         """`new` in the file's values. A cell that is unchanged keeps its very value, flags and all."""
         grid, editor_ids = new if isinstance(new, Painted) else (new, np.full(new.shape, NO_ID))
         if grid.shape != draft.values.shape:
             raise FileError(f"the new map is not the size of the one in {file.path}, so it cannot take its place")
+        brushes = self._brushes(file, draft, np.unique(editor_ids).tolist())
+        if isinstance(file, PlainFile):
+            editor_ids = _expressible(Painted(grid, editor_ids), brushes)
         changed = grid != self.grids(file, [draft])[0]
         changed |= (editor_ids != NO_ID) & (editor_ids != self.editor_ids(file, draft))
-        brushes = self._brushes(file, draft, np.unique(editor_ids).tolist())
         values = draft.values.copy()
         for index, number in sorted(set(zip(grid[changed].tolist(), editor_ids[changed].tolist(), strict=True))):
             name = self.tileset.names[index]
             if (index, NO_ID) not in brushes and number == NO_ID:
-                raise FileError(f"{file.path} has no tile for {name!r}; give one that name (in Tiled, as its class)")
+                fix = "give one that name (in Tiled, as its class)"
+                if isinstance(file, PlainFile):
+                    fix = "add it to the file's legend, or write another format"
+                raise FileError(f"{file.path} has no tile for {name!r}; {fix}")
             if (index, number) not in brushes:
                 raise FileError(f"{file.path} has no tile {number} that is a {name!r}; take it out of the palette")
             values[changed & (grid == index) & (editor_ids == number)] = brushes[index, number]
@@ -119,11 +155,13 @@ class Matcher:
         used, counts = np.unique(draft.values, return_counts=True)
         uses = dict(zip(used.tolist(), counts.tolist(), strict=True))
         defined = [*file.values(), *(value for number in editor_ids for value in file.unlisted(number))]
+        if isinstance(file, PlainFile):
+            defined = [*defined, ord("?") if file.of_glyphs else HOLE] if defined else self._all_values(file)
         flips = {tile.editor_flips for tile in self.tileset.tiles} - {""}
         best: dict[tuple[int, int | None], tuple[tuple[int, ...], int]] = {}
         for value in [*defined, *(file.flipped(value, how) for how in sorted(flips) for value in defined), *uses]:
             mark = file.mark(value)
-            if (index := self.tile(mark)) is not None:
+            if (index := self.tile(mark)) is not None and (mark.group or mark.glyph not in self.stacks):
                 tile = self.tileset.tiles[index]
                 rank = (
                     *(not mark.scripted, mark.flips == tile.editor_flips, mark.number in tile.editor_ids[:1]),
@@ -134,9 +172,15 @@ class Matcher:
                         best[key] = rank, value
         return {key: value for key, (_, value) in best.items()}
 
+    def _all_values(self, file: PlainFile) -> list[int]:
+        return list(map(ord, self.glyphs)) if file.of_glyphs else list(self.numbers)
+
     def _complaint(self, mark: Mark) -> str:
         if mark.kind == "glyph":
             return f"no tile has the glyph {mark.glyph!r}; the glyphs are {''.join(list(self.glyphs)[:0:-1][:60])!r}"
+        if mark.kind == "number" and mark.names:
+            names = ", ".join(self.tileset.names[:12])
+            return f"the legend calls {mark.number} {mark.names[0][:40]!r}, which no tile is; call it one of {names}"
         if mark.kind == "number":
             return f"no tile has the number {mark.number}; correct it, or add it to a tile's editor_ids"
         what = f"tile {mark.number} of the tileset {mark.tileset!r}" if mark.tileset else f"the value {mark.number}"

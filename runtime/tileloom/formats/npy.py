@@ -1,35 +1,69 @@
 """NumPy's .npy: whole numbers, [height, width] or [maps, height, width]. No pickle is ever loaded."""
 
+import io
 from collections.abc import Iterable
+from dataclasses import dataclass, field
 from pathlib import Path
 from tokenize import TokenError
 
 import numpy as np
 
 from tileloom.errors import FileError
-from tileloom.files import MAX_FILE_BYTES, PathLike, replacing
-from tileloom.formats.contents import Draft, MapFile
+from tileloom.files import PathLike, read_bytes, replacing
+from tileloom.formats.contents import HOLE, Draft, MapFile
 from tileloom.formats.matching import numbers_of
-from tileloom.maps import UNDRAWN, Grid
+from tileloom.formats.plain import PlainFile
+from tileloom.maps import UNDRAWN, Array, Grid
 from tileloom.maps.tileset import TileSet
 
 HEADER_BYTES = 128  # what NumPy's header for three axes is padded to
 
 
+@dataclass
+class NpyFile(PlainFile):
+    suffixes = (".npy",)
+    data: bytes = field(default=b"", repr=False)
+
+    def rewritten(self, draft: Draft, values: Array, target: Path) -> dict[Path, bytes]:
+        """The header, the type of the numbers and their order stay."""
+        data = bytearray(self.data)
+        array = _array_in(self.path, data)
+        cells = array[draft.position] if array.ndim == 3 else array
+        changed = values != draft.values
+        numbers = np.where(values == HOLE, UNDRAWN, values)[changed]
+        with np.errstate(over="ignore"):
+            stored = numbers.astype(array.dtype)
+        if (stored != numbers).any():
+            number = numbers[stored != numbers][0]
+            raise FileError(f"{self.path} holds {array.dtype}, which has no {number}; save it with a wider type")
+        cells[changed] = stored
+        return {target: bytes(data)}
+
+
 def read(path: Path) -> MapFile:
+    data = read_bytes(path)
+    array = _array_in(path, data)
+    if not (np.abs(array, dtype=float) < 2**32).all() or (array % 1).any():
+        raise FileError(f"{path} must hold tiles' numbers, which are whole and under 2^32")
+    maps = np.array(array, np.int64).reshape(-1, *array.shape[-2:])
+    return NpyFile(path, [Draft(values, position=index) for index, values in enumerate(maps)], data=data)
+
+
+def _array_in(path: Path, data: bytes | bytearray) -> Array:
+    """A view of the file's bytes."""
+    stream = io.BytesIO(data)
     try:
-        array = np.lib.format.open_memmap(path, "r")
-    except OSError as error:
-        raise FileError(f"cannot read {path}: {error.strerror}") from None
-    except (ValueError, EOFError, OverflowError, TokenError):
+        major, _ = np.lib.format.read_magic(stream)
+        read_header = np.lib.format.read_array_header_1_0 if major == 1 else np.lib.format.read_array_header_2_0
+        shape, by_columns, dtype = read_header(stream)
+        if dtype.kind not in "biuf":
+            raise FileError(f"{path} is not a .npy file of numbers: it holds {dtype.name}")
+        array = np.ndarray(shape, dtype, data, stream.tell(), order="F" if by_columns else "C")
+    except (ValueError, TypeError, EOFError, OverflowError, SyntaxError, TokenError):
         raise FileError(f"{path} is not a whole .npy file of numbers; save it with numpy.save") from None
-    if array.nbytes > MAX_FILE_BYTES:
-        raise FileError(f"{path} is larger than the limit of {MAX_FILE_BYTES >> 20} MB; split it")
     if array.ndim not in (2, 3) or not array.size:
         raise FileError(f"{path} has the shape {array.shape}; it must be [height, width] or [maps, height, width]")
-    if array.dtype.kind not in "biuf" or not (np.abs(array, dtype=float) < 2**32).all() or (array % 1).any():
-        raise FileError(f"{path} must hold tiles' numbers, which are whole and under 2^32")
-    return MapFile(path, [Draft(values) for values in np.array(array, np.int64).reshape(-1, *array.shape[-2:])])
+    return array
 
 
 def write(path: PathLike, grids: Iterable[Grid], tileset: TileSet) -> None:

@@ -1,15 +1,19 @@
 """Opening a file of maps in whichever format it has."""
 
+import re
 from pathlib import Path
 
 from tileloom.errors import FileError
-from tileloom.files import PathLike
-from tileloom.formats.contents import MapFile, NoMaps, read_json
+from tileloom.files import PathLike, read_bytes
+from tileloom.formats.contents import MapFile, NoMaps, parse_json
+from tileloom.formats.plain import BOM, NOT_UTF8, TEXT
 from tileloom.maps.tileset import TileSet
 
-TEXT = (".txt", ".xsb", ".sok")
 TABLES = (".csv", ".tsv")
-READABLE = (*TEXT, *TABLES, ".json", ".npy", ".tmx", ".tmj", ".ldtk")
+READABLE = (*TEXT, ".slc", *TABLES, ".json", ".npy", ".tmx", ".tmj", ".ldtk")
+JSON = re.compile(
+    r'\ufeff?\s*(?:\[\s*)*(?:\{\s*"[^"\n]*"\s*:|\[\s*(?:"[^"\n]*"|-?\d[\d.]*|null)\s*,)'
+)  # under any name
 
 
 def holds_maps(path: Path) -> bool:
@@ -45,7 +49,7 @@ def _open(path: Path, tileset: TileSet | None, layer: str | None) -> MapFile:
     if suffix in TABLES:
         from tileloom.formats import csv_table
 
-        return csv_table.read(path)
+        return csv_table.parse(_read_once(path), path)
     if suffix == ".npy":
         from tileloom.formats import npy
 
@@ -58,21 +62,45 @@ def _open(path: Path, tileset: TileSet | None, layer: str | None) -> MapFile:
         raise FileError(f"{path} is one level of an LDtk project; give PROJECT.ldtk#{path.stem} instead")
     if suffix in (".png", ".onnx", ".tsx", ".tsj", ".xlsx"):
         raise FileError(f"maps cannot be read from {path}; give one of {', '.join(READABLE)}")
-    if suffix not in (".json", ".tmx", ".tmj", ".ldtk"):
-        from tileloom.formats import text
+    if suffix == ".tmx":
+        from tileloom.formats.tiled import maps
 
-        return text.read(path, tileset)
+        return maps.read(path, None, layer)
+    content = _read_once(path)
+    if suffix == ".slc":
+        from tileloom.formats.sokoban import slc
 
-    data = None if suffix == ".tmx" else read_json(path)
+        return slc.parse(content, path)
+    if suffix in (".json", ".tmj", ".ldtk") or JSON.match(content):
+        return _parse_json(content, path, layer)
+    from tileloom.formats import text
+
+    return text.parse(content, path, tileset)
+
+
+def _read_once(path: Path) -> str:
+    """It may be a pipe. Bytes that are not UTF-8 are kept, since titles and notes come in any encoding."""
+    content = read_bytes(path).decode("utf-8", "surrogateescape")
+    if "\0" in content:
+        raise FileError(f"{path} is not UTF-8 text; save it as UTF-8")
+    return content
+
+
+def _parse_json(content: str, path: Path, layer: str | None) -> MapFile:
+    suffix, data = path.suffix.lower(), parse_json(content.removeprefix(BOM), path)
     keys = set(data) if isinstance(data, dict) else set()
-    if suffix in (".tmx", ".tmj") or {"layers", "tilewidth"} <= keys:
+    is_tiled = suffix == ".tmj" or {"layers", "tilewidth"} <= keys
+    is_ldtk = suffix == ".ldtk" or {"defs", "levels"} <= keys
+    if (is_tiled or is_ldtk) and not content.isascii() and NOT_UTF8.search(content):
+        raise FileError(f"{path} is not UTF-8 text; save it as UTF-8")
+    if is_tiled:
         from tileloom.formats.tiled import maps
 
         return maps.read(path, data, layer)
-    if suffix == ".ldtk" or {"defs", "levels"} <= keys:
+    if is_ldtk:
         from tileloom.formats.ldtk import project
 
         return project.read(path, data, layer)
     from tileloom.formats import json_grids
 
-    return json_grids.read(path, data)
+    return json_grids.read(path, content, data)

@@ -1,107 +1,140 @@
 """Text: one glyph a cell, a blank line between maps, `;` starting a comment line, and `?` for a cell to draw."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
 import numpy as np
 
 from tileloom.errors import FileError
-from tileloom.files import PathLike, read_text, replacing
-from tileloom.formats.contents import Draft, MapFile, check_size
+from tileloom.files import PathLike, replacing
+from tileloom.formats.contents import Draft, MapFile, NoMaps, check_size
+from tileloom.formats.legends import SOKOBAN_STACKS, is_sokoban
 from tileloom.formats.marks import Mark
-from tileloom.maps import Array, Grid
-from tileloom.maps.connectivity import components, sides
+from tileloom.formats.plain import (
+    NOT_UTF8,
+    TEXT,
+    Edit,
+    TextFile,
+    changes_by_row,
+    code_points,
+    line_starts,
+    lines_of,
+    refuse_row_numbers,
+)
+from tileloom.formats.text_rows import find_rows, guess_glyphs
+from tileloom.maps import UNDRAWN, Array, Grid
+from tileloom.maps.source import Source
 from tileloom.maps.tileset import TileSet
 
-SOKOBAN = frozenset(" #$.@*+")
-WORDS = re.compile(r"[^\W\d_]{2}[:,.]? +\w|[^\W\d_]{2}:|[A-Z][a-z]{2,12}[-_#]?\d")
 NUMBERS = re.compile(r"\s*(-?\d[\d.e+]*(?:[,;\t ] *-?\d[\d.e+]*){2,}[,;]?\s*)?")
+XML = re.compile(r"\ufeff?\s*<(?:\?xml\s|!--|!DOCTYPE\s|[A-Za-z][\w:]*(?:\s+[\w:]+=[\"']|>\s*<[A-Za-z]))", re.I)
+RULER = "0123456789"
 
 
-class GlyphFile(MapFile):
-    """Its values are code points."""
+@dataclass
+class GlyphFile(TextFile):
+    of_glyphs = True
+    has_spaces: bool = False  # as a glyph; otherwise they may indent a row
 
     def mark(self, value: int) -> Mark:
         return Mark("glyph", glyph=chr(value))
 
+    def edits(self, draft: Draft, values: Array) -> Iterator[Edit]:
+        lines, starts = lines_of(self.content), line_starts(self.content)
+        for y, changes in changes_by_row(draft.values, values).items():
+            line, start = lines[draft.line - 1 + y], starts[draft.line - 1 + y]
+            row = line.rstrip("\t") if self.has_spaces else line.strip()
+            start += line.index(row)
+            cells = list(row.ljust(max(changes) + 1))
+            for x, value in changes.items():
+                cells[x] = chr(value)
+            yield Edit(start, start + len(row), "".join(cells))
 
-def to_text(grid: Grid, tileset: TileSet) -> str:
+
+def to_text(grid: Grid, tileset: TileSet, source: Source | None = None) -> str:
+    """With the `source` of a redraw, a box or a player that stands on a goal shows as `*` or `+` again."""
     glyphs = [tile.glyph for tile in tileset.tiles] + ["?"]
-    return "".join("".join(glyphs[tile] for tile in row) + "\n" for row in grid.tolist())
+    rows = [[glyphs[tile] for tile in row] for row in grid.tolist()]
+    if source is not None:
+        stacked = {pair: glyph for glyph, pair in SOKOBAN_STACKS.items()}
+        for y, x in np.argwhere(source.beneath != UNDRAWN).tolist():
+            beneath = source.tileset.tiles[source.beneath[y, x]].glyph
+            rows[y][x] = stacked.get((rows[y][x], beneath), rows[y][x])
+    return "".join("".join(row) + "\n" for row in rows)
 
 
-def write(path: PathLike, grids: Iterable[Grid], tileset: TileSet) -> None:
+def write(path: PathLike, grids: Iterable[Grid], tileset: TileSet, source: Source | None = None) -> None:
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
         for index, grid in enumerate(grids):
-            file.write("\n" * bool(index) + to_text(grid, tileset))
-
-
-def read(path: Path, tileset: TileSet | None) -> MapFile:
-    return parse(read_text(path), path, tileset)
+            if index:
+                file.write("\n")
+            file.write(to_text(grid, tileset, source))
 
 
 def parse(content: str, path: Path, tileset: TileSet | None) -> MapFile:
-    """`path` is only what errors call the text."""
-    lines = [line.rstrip("\t") for line in content.splitlines()]
-    glyphs = {"?", *(tile.glyph for tile in tileset.tiles)} if tileset else _guess_glyphs(lines)
-    if all(NUMBERS.fullmatch(line) for line in lines) and not (tileset and glyphs.issuperset("".join(lines))):
+    """Maps of glyphs, a Sokoban collection or a table of numbers, whichever the text is."""
+    from tileloom.formats.sokoban import sok
+
+    if XML.match(content):
+        return _parse_xml(content, path)
+    lines = [line.rstrip("\t") for line in lines_of(content)]
+    known = {"?", *(tile.glyph for tile in tileset.tiles)} if tileset else set()
+    if _is_table(lines) and not (tileset and known.issuperset("".join(lines))):
         from tileloom.formats import csv_table
 
         return csv_table.parse(content, path)
-    if " " not in glyphs:
+    if tileset:
+        is_collection = is_sokoban(tile.glyph for tile in tileset.tiles)
+    else:
+        is_collection = path.suffix.lower() in (".xsb", ".sok") or sok.is_collection(content, path)
+    if is_collection:
+        return sok.parse(content, path)
+
+    glyphs = known or guess_glyphs(path, lines)
+    file = GlyphFile(path, content=content, has_spaces=" " in glyphs)
+    file.suffixes = (*TEXT, path.suffix.lower())
+    if not file.has_spaces:
         lines = [line.strip() for line in lines]
-    widths = [-1, *map(len, lines), -1]
-    is_row = (
-        _is_row(line, glyphs, len(line) in (above, below))
-        for line, above, below in zip(lines, widths, widths[2:], strict=False)
-    )
-    file, start = GlyphFile(path), 0
-    for is_map, run in groupby(is_row):
+    start = 0
+    for is_map, run in groupby(find_rows(lines, glyphs)):
         end = start + len(list(run))
         if is_map and "".join(rows := lines[start:end]).strip():
-            file.drafts.append(Draft(_values(path, rows, start + 1, " " in glyphs), line=start + 1))
+            if not known.issuperset(rows[0]):
+                _refuse_numbering(path, rows, start + 1)
+            file.drafts.append(Draft(_values(path, rows, start + 1, file.has_spaces), line=start + 1))
         start = end
     return file
 
 
-def code_points(rows: list[str]) -> Array:
-    return np.frombuffer("".join(rows).encode("utf-32-le"), "<i4").reshape(len(rows), -1)
+def _parse_xml(content: str, path: Path) -> MapFile:
+    if "<SokobanLevels" not in content:
+        raise NoMaps(f"{path} is XML, and not a text map; if it is a Tiled map, end its name in .tmx")
+    from tileloom.formats.sokoban import slc
+
+    return slc.parse(content, path)
 
 
-def _guess_glyphs(lines: list[str]) -> set[str]:
-    """The glyphs of lines that are surely rows: three in a row that are equally long, or any with no word in it."""
-    rows = [line for line in lines if line[:1] != ";"]
-    sure = [row for row in rows if "#" in row and row.strip()[0] == row.strip()[-1] == "#" and not WORDS.search(row)]
-    for _, run in groupby(rows, lambda row: len(row.strip())):
-        if len(alike := list(run)) >= 3:
-            inner = set("".join(alike[1:-1]))  # a title above or below may happen to be as long
-            sure += [row for row in alike if not (WORDS.search(row) and _mostly_strange(row, inner))]
-    glyphs = set("".join(row.strip() for row in sure))
-    for _, run in groupby(rows, len):  # spaces at the ends count where they square a map off
-        if len(alike := list(run)) >= 3 and len({len(row.strip()) for row in alike}) > 1:
-            glyphs.update(*alike)
-    if not glyphs:
-        glyphs.update(*(row for row in rows if not re.search(r"[^\W\d_]", row) and row.strip()))
-    return glyphs | {";"}
+def _is_table(lines: list[str]) -> bool:
+    """Whether every line is separated numbers, apart from a few titles."""
+    rows = titles = 0
+    for line in lines:
+        if not NUMBERS.fullmatch(line):
+            titles += 1
+        elif line.strip():
+            rows += 1
+        if titles > rows + 8:
+            return False
+    return rows > titles
 
 
-def _is_row(line: str, glyphs: set[str], fits: bool) -> bool:
-    """`fits` says that the line above or below is as long. What is no row is a blank, a comment or a title."""
-    known = glyphs.issuperset(line)
-    if not line or line[0] == ";" or line.isspace():
-        return bool(line) and known and fits
-    if known:
-        return True
-    if WORDS.search(line):
-        return fits and not _mostly_strange(line, glyphs)
-    return fits or not _mostly_strange(line, glyphs)
-
-
-def _mostly_strange(line: str, glyphs: set[str]) -> bool:
-    letters = line.replace(" ", "")
-    return 2 * sum(letter not in glyphs for letter in letters) >= len(letters)
+def _refuse_numbering(path: Path, rows: list[str], line: int) -> None:
+    refuse_row_numbers(path, rows, line)
+    top = rows[0].strip()
+    if len(top) > 4 and top[0] in "01" and top in RULER * (len(top) // len(RULER) + 2):
+        raise FileError(f"{path}, line {line}: this row seems to number the columns; remove it, or start it with ;")
 
 
 def _values(path: Path, rows: list[str], line: int, may_pad: bool) -> Array:
@@ -109,26 +142,18 @@ def _values(path: Path, rows: list[str], line: int, may_pad: bool) -> Array:
         raise FileError(
             f"{path}, line {line}: a map of one row; remove blank lines inside maps, or start titles with ;"
         )
-    cells = "".join(rows)
-    sokoban = may_pad and ("@" in cells or "+" in cells) and ("$" in cells or "*" in cells) and set(cells) <= SOKOBAN
     lengths = set(map(len, rows))
     check_size(path, max(lengths), len(rows))
     if len(lengths) > 1 and not may_pad:
         widths = [len(row) for row in rows]
         usual = int(np.bincount(widths).argmax())
         y = next(y for y, width in enumerate(widths) if width != usual)
-        raise FileError(f"{path}, line {line + y}: {widths[y]} cells, where the other rows of its map have {usual}")
-    values = code_points(rows if len(lengths) == 1 else [row.ljust(max(lengths)) for row in rows])
-    if sokoban and (len(lengths) > 1 or " " in rows[0] + rows[-1] + "".join(row[0] + row[-1] for row in rows)):
-        return _wall_in(values)
-    return values
-
-
-def _wall_in(values: Array) -> Array:
-    """Sokoban files leave the outside of a level blank, like its floor. It becomes wall, if the level is closed."""
-    space = values == ord(" ")
-    outside = (components(np.pad(space, 1, constant_values=True)) == 0)[1:-1, 1:-1]
-    if (sides(outside, True).any(0) & ~outside & (values != ord("#"))).any():
-        return values
-    inside = np.flatnonzero(~outside.all(0))
-    return np.where(outside, ord("#"), values)[:, inside[0] : inside[-1] + 1]
+        raise FileError(
+            f"{path}, line {line + y}: {widths[y]} cells, where the other rows of its map have {usual}; "
+            "correct it, or start it with ; if it is a title"
+        )
+    try:
+        return code_points(rows if len(lengths) == 1 else [row.ljust(max(lengths)) for row in rows])
+    except UnicodeEncodeError:
+        y = next(y for y, row in enumerate(rows) if NOT_UTF8.search(row))
+        raise FileError(f"{path}, line {line + y}: this row is not UTF-8 text; save the file as UTF-8") from None

@@ -1,0 +1,1 @@
+"""Sokoban's own formats: XSB and SOK text, and SLC's XML."""
