@@ -1,10 +1,10 @@
 import json
 import os
-from dataclasses import replace
 
 import numpy as np
 import pytest
 
+from tileloom import Generator
 from tileloom.errors import FileError, RequestError
 from tileloom.formats import read_maps, read_source, write_maps
 from tileloom.maps.pictures import sheet
@@ -81,11 +81,25 @@ def test_several_redraws_of_a_plain_file_share_a_file_that_is_not_the_source(tmp
         write_maps(path, GRIDS, tiles, path, force=True)
 
 
-def test_a_cell_of_two_tiles_is_not_written_as_one(tmp_path, tiles):
-    write_maps(path := tmp_path / "a.txt", GRIDS[:1], tiles)
-    source = replace(read_source(path, tiles), beneath=np.where(GRIDS[0], 2, -1))
+def test_a_box_on_a_goal_is_written_as_both_or_refused(tmp_path):
+    tileset = Generator.load("sokoban", device="cpu").tileset
+    level = "#######\n#@ $ .#\n#  *  #\n#     #\n#######\n"
+    (path := tmp_path / "a.xsb").write_text(level)
+    source = read_source(path, tileset)
+    write_maps(tmp_path / "b.txt", [source.tiles] * 2, tileset, source)
+    assert (tmp_path / "b.txt").read_text() == f"{level}\n{level}"
     with pytest.raises(FileError, match=r"b.csv cannot show a cell with two tiles"):
-        write_maps(tmp_path / "b.csv", GRIDS[:1], tiles, source)
+        write_maps(tmp_path / "b.csv", [source.tiles], tileset, source)
+
+
+def test_a_copy_of_a_collection_is_written_again_but_not_over_a_larger_one(tmp_path, tiles):
+    write_maps(path := tmp_path / "a.txt", GRIDS[:2], tiles)
+    write_maps(larger := tmp_path / "larger.txt", GRIDS, tiles)
+    for grid in GRIDS[2:]:
+        write_maps(tmp_path / "copy.txt", [grid], tiles, f"{path}#2")
+        assert np.array_equal(read_maps(tmp_path / "copy.txt", tiles), [GRIDS[0], grid])
+    with pytest.raises(FileError, match="holds 4 maps"):
+        write_maps(larger, GRIDS[:1], tiles, f"{path}#2")
 
 
 def test_a_read_only_file_is_kept_even_with_force(tmp_path, tiles):

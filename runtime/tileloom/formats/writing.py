@@ -22,7 +22,7 @@ from tileloom.maps.tileset import TileSet
 from tileloom.outputs import Outputs
 
 # The module whose `write(path, grids, tileset)` makes a new file.
-WRITERS = dict.fromkeys(TEXT, "text") | dict.fromkeys(TABLES, "csv_table")
+WRITERS = dict.fromkeys(TABLES, "csv_table")
 WRITERS |= {".json": "json_grids", ".npy": "npy", ".png": "png", ".ldtk": "ldtk.new"}
 TILED = (".tmx", ".tmj")
 EDITORS = (*TILED, ".ldtk", ".js")  # each redraw of such a file gets a copy of its own
@@ -105,6 +105,12 @@ class MapWriter:
                 _write_together(_rewritten(file, values, target, tileset))
             return self._targets
 
+        if self.suffix in TEXT:
+            from tileloom.formats import text
+
+            text.write(self.path, _tiles_of(grids), tileset, self.source)
+            return self._targets
+
         tileset, plain = _as_variants(grids, tileset)
         if self.suffix in TILED:
             from tileloom.formats.tiled.new import NewMaps
@@ -121,8 +127,8 @@ class MapWriter:
         path, original = self.path, self.original
         if self.suffix == ".js":
             raise FileError(f"{path} can only be a redraw of a mota-js floor; add new floors with `tileloom mota`")
-        if self.suffix not in (*WRITERS, *TILED):
-            known = ", ".join((*WRITERS, *TILED))
+        if self.suffix not in (*TEXT, *WRITERS, *TILED):
+            known = ", ".join((*TEXT, *WRITERS, *TILED))
             raise FileError(f"cannot tell a format from the name {path}; end it in one of {known}")
         if isinstance(original, EditorFile) and self.suffix in TILED and original.suffixes[0] in TILED:
             raise FileError(
@@ -193,10 +199,14 @@ def _rewritten(file: EditorFile, values: Array, target: Path, tileset: TileSet) 
     return spare.rewritten(spare.drafts[0], values, target)
 
 
+def _tiles_of(grids: Iterable[Grid | Painted]) -> Iterator[Grid]:
+    return (grid.tiles if isinstance(grid, Painted) else grid for grid in grids)
+
+
 def _as_variants(grids: Iterable[Grid | Painted], tileset: TileSet) -> tuple[TileSet, Iterator[Grid]]:
     """With a palette, each editor id is written as a tile of its own, as long as the ids tell them apart."""
     if not (tileset.has_palette and has_own_numbers(tileset)):
-        return tileset, (grid.tiles if isinstance(grid, Painted) else grid for grid in grids)
+        return tileset, _tiles_of(grids)
     return Variants.of(tileset), (variant_grid(grid, tileset) for grid in grids)
 
 
