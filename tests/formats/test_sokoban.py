@@ -45,6 +45,7 @@ def levels(path, tileset=None):
         f"{LEVEL}Comment:\nHalfway:\n#####\n#@$.#\n#####\nComment-End:\n\n",
         f"{LEVEL}-------\n",
         f"{LEVEL}       \n",
+        f"      \n{LEVEL}\n",
         LEVEL.replace(" ", "-") + "\n",
         LEVEL.replace(" ", "_").replace("\n", "\r\n") + "\r\n",
         LEVEL.replace("$", "b").replace("@", "p").replace("*", "B") + "\n",
@@ -81,6 +82,13 @@ def test_a_folder_gives_its_slc_files_and_an_id_picks_a_level(tmp_path, sokoban)
 )
 def test_the_outside_of_a_closed_level_becomes_wall(tmp_path, level, expected):
     assert levels(saved(tmp_path, "a.xsb", level)) == [expected]
+
+
+def test_levels_without_an_outer_wall_are_read_as_they_were_written(tmp_path, sokoban):
+    maps = np.zeros((2, 4, 5), int)
+    maps[:, 1:3] = [1, 0, 2, 0, 3], [0, 4, 0, 1, 0]
+    write_maps(tmp_path / "a.txt", maps, sokoban)
+    assert np.array_equal(read_maps(tmp_path / "a.txt", sokoban), maps)
 
 
 def test_training_names_the_tiles_on_goals_too(tmp_path):

@@ -153,7 +153,7 @@ def _names(file: JsonFile, maps: Iterable[Found]) -> dict[int, str]:
     for legend in {id(legend): legend for found in maps for legend in found.legends}.values():
         for symbol, name in _entries(legend, file.of_glyphs):
             value = ord(symbol) if file.of_glyphs else int(symbol)
-            name = name.encode(errors="replace").decode()
+            name = name.strip().encode(errors="replace").decode()
             if names.setdefault(value, name) != name:
                 raise FileError(f"{file.path}: the legend calls {symbol!r} both {names[value]!r} and {name!r}")
     return names

@@ -82,7 +82,7 @@ def _read_once(path: Path) -> str:
     """It may be a pipe. Bytes that are not UTF-8 are kept, since titles and notes come in any encoding."""
     content = read_bytes(path).decode("utf-8", "surrogateescape")
     if "\0" in content:
-        raise FileError(f"{path} is not UTF-8 text; save it as UTF-8")
+        raise FileError(f"{path} is not UTF-8 text: it has NUL bytes, as UTF-16 does; save it as UTF-8")
     return content
 
 

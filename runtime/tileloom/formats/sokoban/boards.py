@@ -25,7 +25,7 @@ FROM_LETTERS = str.maketrans("pPbB", "@+$*")
 USUAL = re.compile(r"[ #$.@*+?]*")
 WALLED = re.compile("[ _\xa0-]*[#*B?](?:.*[#*B?])?[ _\xa0-]*")
 WALL, FLOOR = ord("#"), ord(" ")
-CELLS_A_CHARACTER = 20  # how far run lengths and short rows may unfold, beyond one map of the largest size
+CELLS_A_CHARACTER = 8  # how far run lengths and short rows may unfold, beyond one map of the largest size
 
 
 class Board(NamedTuple):

@@ -109,7 +109,7 @@ def _rows_in(line: str, limit: int) -> list[str]:
         return []
     expanded = expand(line, limit)
     rows = expanded.removesuffix("|").split("|") if expanded else []
-    return rows if EMPTY_ROW.fullmatch(line) or any(map(WALLED.fullmatch, rows)) else []
+    return rows if "|" in line or EMPTY_ROW.fullmatch(line) or any(map(WALLED.fullmatch, rows)) else []
 
 
 def _blocks(file: SokFile, lines: list[str]) -> Iterator[Block]:
@@ -119,7 +119,8 @@ def _blocks(file: SokFile, lines: list[str]) -> Iterator[Block]:
         if PLAIN_ROW.fullmatch(line):
             rows = [line]
         elif line.isspace():  # a row only where it squares a board off
-            rows = [line] if run and len(run[-1][-1]) == len(line) and not line.strip(" ") else []
+            beside = run[-1][-1] if run else "".join(lines[index + 1 : index + 2])
+            rows = [line] if len(beside) == len(line) and not line.strip(" ") else []
         else:
             rows = _unfolded(file, line, index + 1) if line and line[0] != ";" else []
         if rows and index not in commented:
