@@ -10,7 +10,7 @@ import numpy as np
 
 from tileloom import Generator
 from tileloom.datasets.loading import load_dataset
-from tileloom.generate.intent import records_of
+from tileloom.generate.profile import Summaries
 from tileloom_models.evaluation.patterns import pattern_distances
 
 N = 60
@@ -45,12 +45,12 @@ def style(generator, floors):
 
     # One record for all: the mean counts and no labels, so that only the style codes differ.
     profile, codes = generator.profile, generator.network.encode_style(np.array(floors), True)
-    mean = records_of(floors, codes, profile).counts.mean(0, keepdims=True).round().astype(int)
+    mean = Summaries.of(floors, codes, profile).counts.mean(0, keepdims=True).round().astype(int)
     labels = np.array([[0 if c.name == "symmetry" else c.unspecified for c in profile.conditions]])
     drawn = []
     for seed, code in enumerate(codes):
-        record = replace(profile.records, labels=labels, counts=mean, styles=code[None])
-        drawn.append(Generator(replace(profile, records=record), generator.network).generate(seed=seed)[0].tiles)
+        record = replace(profile.summaries, labels=labels, counts=mean, styles=code[None])
+        drawn.append(Generator(replace(profile, summaries=record), generator.network).generate(seed=seed)[0].tiles)
     print(f"style codes alone, with equal counts: {nearer_their_own(floors, drawn):.0%} nearer; chance is 50%")
 
 

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import numpy as np
 
+from tileloom import Generator
 from tileloom.formats import read_maps
-from tileloom.levels.generator import LevelGenerator
 from tileloom.levels.mota import add_floors
 
 sys.path.append(str(Path(__file__).parents[1] / "tests"))
@@ -27,7 +27,7 @@ def measure(project: str, floors: int, keys: bool) -> None:
         copy = shutil.copytree(project, Path(scratch, "game"), copy_function=shutil.copyfile)
         for folder in (copy / "project", copy / "project/floors"):
             folder.chmod(0o755)
-        generator, began = LevelGenerator.load("tower", "cpu", threads=1), time.process_time()
+        generator, began = Generator.load("tower", "cpu", threads=1), time.process_time()
         added = add_floors(generator, copy, floors, seed=0, keys=keys)
         seconds = time.process_time() - began
         table = json.loads((copy / "project/maps.js").read_text().partition("=")[2])

@@ -47,8 +47,8 @@ def compete(
         )
     network = task.network.eval().requires_grad_(False)
     load_checkpoint(folder / LAST).load_into(network, "average.")
-    records = task.profile_of(network).records
-    assert records is not None
+    summaries = task.profile_of(network).summaries
+    assert summaries is not None
     return {
         "way": way,
         "seed": schedule.seed,
@@ -57,5 +57,5 @@ def compete(
         "loss": losses(network, task, effort.loss_batches),
         "responses": responses(network, profile, effort.maps_a_level),
         "style": style_effect(network, profile, split(grids)[1][: effort.styles])
-        | codebook_use(records.styles, profile.style_codes),
+        | codebook_use(summaries.styles, profile.style_codes),
     }

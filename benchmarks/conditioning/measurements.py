@@ -9,10 +9,9 @@ import torch
 from torch.nn.attention import SDPBackend, sdpa_kernel
 from torch.utils.flop_counter import FlopCounterMode
 
-from tileloom.generate.budget import UNSPECIFIED
 from tileloom.generate.generator import Generator
 from tileloom.generate.profile import Profile
-from tileloom.generate.unmasking import Feeds
+from tileloom.generate.unmasking import UNSPECIFIED, Feeds
 from tileloom.maps import Array, Grid
 from tileloom_models.evaluation.patterns import pattern_distances
 from tileloom_models.evaluation.response import response

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tileloom.generate.budget import UNSPECIFIED
+from tileloom.generate.unmasking import UNSPECIFIED
 from tileloom_models.maskgit.network import MaskGIT
 from tileloom_models.maskgit.task import MapTask
 from tileloom_models.training import Batch

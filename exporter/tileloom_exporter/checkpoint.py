@@ -22,6 +22,6 @@ def export_checkpoint(source: PathLike, output: PathLike, half: bool = False, **
     if sampling:
         if kind != "generator":
             raise RequestError(f"only a generator has a default for {' or '.join(sampling)}; leave it out")
-        Request.of(sampling)  # checks names and ranges
+        Request.of(**sampling)  # checks names and ranges
         checkpoint.manifest["sampling"] |= sampling
     return import_module(f"tileloom_exporter.{kind}").from_checkpoint(checkpoint, output, half)

@@ -7,17 +7,17 @@ from tileloom.errors import TileloomError
 
 if TYPE_CHECKING:
     from tileloom.generate.generator import Generator
+    from tileloom.generate.request import Request
     from tileloom.generate.result import Map
-    from tileloom.levels.generator import LevelGenerator
     from tileloom.maps.tileset import Tile, TileSet
     from tileloom.play.world import WorldModel
 
 __version__ = "0.1.0"
-__all__ = ["Generator", "LevelGenerator", "Map", "Tile", "TileSet", "TileloomError", "WorldModel"]
+__all__ = ["Generator", "Map", "Request", "Tile", "TileSet", "TileloomError", "WorldModel"]
 
 _HOMES = {
     "Generator": "generate.generator",
-    "LevelGenerator": "levels.generator",
+    "Request": "generate.request",
     "Map": "generate.result",
     "Tile": "maps.tileset",
     "TileSet": "maps.tileset",

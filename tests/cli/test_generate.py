@@ -61,7 +61,7 @@ def test_a_program_can_be_the_accept_test_and_steps_can_be_watched(cli, tmp_path
         ("--accept no-such-program", "no-such-program"),
         ("--colour red", "--colour"),
         ("-o other.png", "give -o once"),
-        ("--accept false --tries 2 --steps 1", "turned down"),
+        ("--accept false --tries 2 --steps 1", "2 tries"),
     ],
 )
 def test_a_mistake_prints_one_line_and_leaves_the_output_alone(cli, tmp_path, words, message):

@@ -81,7 +81,7 @@ def test_tiles_toml_says_where_neighbours_come_from_and_refuses_flips(tmp_path):
 def river(tmp_path, tower):
     """The tower's network knows nothing of rivers, so only the rule can make these six tiles fit."""
     tileset = load_dataset([tmx(tmp_path / "river.tmx", RIVER)]).tileset
-    profile = replace(tower.profile, tileset=tileset, records=None, connected=False, counts={})
+    profile = replace(tower.profile, tileset=tileset, summaries=None, conditions=(), connected=False, counts={})
     return Generator(replace(profile, conditions=tower.profile.conditions[:1]), Blind(tower.network, tower.profile))
 
 

@@ -9,7 +9,7 @@ from PIL import Image
 
 from tileloom.datasets.loading import load_dataset
 from tileloom.errors import FileError
-from tileloom.formats import open_maps
+from tileloom.formats import open_maps, read_maps
 from tileloom.maps.tileset import Tile, TileSet
 
 PATTERN = np.eye(3, dtype=int)
@@ -72,6 +72,7 @@ def test_a_tile_set_finds_its_tilesets_again_after_the_project_has_moved(game, t
         grass, stone = tileset("g.png", "lawn"), tileset("s.png")
     path = write_map(moved / "b.tmx", [stone, grass], 1 - PATTERN)
     assert (load_dataset([path], data.tileset).grids[0] == data.grids[0]).all()
+    assert (read_maps(path, data.tileset)[0] == data.grids[0]).all()
     assert str(tmp_path.name) not in json.dumps(data.tileset.to_dict())
 
 
@@ -111,7 +112,8 @@ def test_a_tileset_whose_name_tells_it_apart_goes_by_its_name(game):
 def test_tile_sets_that_number_tilesets_by_their_place_still_match(game, second):
     tiles = Tile("a", "a", editor_ids=(0,)), Tile("b", "b", editor_ids=(0,), editor_tileset="tiles 2")
     path = write_map(game / "c.tmx", [GRASS, second], PATTERN)
-    assert (load_dataset([path], TileSet(tiles, editor_tileset="tiles")).grids[0] == PATTERN).all()
+    known = TileSet(tiles, editor_tileset="tiles")
+    assert (load_dataset([path], known).grids[0] == PATTERN).all() and (read_maps(path, known)[0] == PATTERN).all()
 
 
 def test_older_json_keeps_its_classes_properties_and_shapes(tmp_path):

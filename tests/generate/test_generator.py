@@ -50,7 +50,7 @@ def test_accept_picks_maps_and_its_tries_are_bounded(tower):
     maps = tower.generate(4, seed=0, steps=4, accept=lambda result: (result.tiles == WALL).sum() % 2 == 0)
     assert all((result.tiles == WALL).sum() % 2 == 0 for result in maps)
     seen = []
-    with pytest.raises(RuleError, match="accept turned down all 5"):
+    with pytest.raises(RuleError, match=r"5 tries .* the accept test"):
         tower.generate(seed=0, steps=2, accept=seen.append, tries=5)
     assert len({str(result) for result in seen}) == 5
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from tileloom import Generator, Tile, TileSet
+from tileloom.engine.batching import Capacity
 from tileloom.errors import RuleError
-from tileloom.generate.batching import Capacity
 from tileloom.generate.profile import Profile
 
 # Five heights of ground: a cell may differ from its neighbours by one step.

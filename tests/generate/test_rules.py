@@ -3,9 +3,9 @@ import pytest
 from scipy import ndimage
 
 from random_requests import ENTRANCE, FLOOR, MONSTER, WALL, broken_rules, entrance_distance, pieces, random_request
-from tileloom import Generator
+from tileloom import Generator, Request
 from tileloom.errors import RequestError, RuleError
-from tileloom.generate.walls import Walls
+from tileloom.maps.walls import Walls
 
 
 def test_no_map_breaks_a_rule_of_a_random_request(tower):
@@ -35,12 +35,11 @@ def test_a_wall_is_refused_exactly_when_it_would_cut(seed):
     for cell in np.random.default_rng(seed).permutation(np.flatnonzero(~solid)).tolist():
         after = solid.copy()
         after.flat[cell] = True
-        assert walls.close(cell) == (ndimage.label(~after)[1] <= 1)
+        assert walls.close(cell, cause=cell) == (ndimage.label(~after)[1] <= 1)
         if cell % 3:
-            walls.commit()
             solid.flat[cell] = walls.solid[cell]
         else:
-            walls.undo()
+            walls.undo(cause=cell)
 
 
 @pytest.mark.parametrize("tile", ["door", "monster", "resource"])
@@ -109,6 +108,17 @@ def sketch_with(*cells):
         ({"source": [[0, 1], [0]]}, ["equally long"]),
         ({"source": sketch_with(((2, 3), 17))}, ["17", "3,2"]),
         ({"raw": True, "counts": {"door": 1}}, ["raw", "counts"]),
+        ({"raw": True, "symmetry": "left-right"}, ["raw", "symmetry"]),
+        ({"raw": True, "outer_wall": True}, ["raw", "outer_wall"]),
+        ({"raw": "no"}, ["raw", "True or False"]),
+        ({"keep": "wall", "source": sketch_with()}, ["keep", "must look like"]),
+        ({"counts": {"entrance": 1}, "entrance_distance": 4}, ["entrance distance 4", "entrance=1", "two entrances"]),
+        ({"ban": ["entrance"], "entrance_distance": 4}, ["entrance distance 4", "ban entrance"]),
+        ({"width": 6, "height": 5, "conditions": {"door": "medium"}}, ["door=medium", "30 cells"]),
+        (
+            {"source": sketch_with((np.s_[:, 4], WALL), (np.s_[0, ::8], ENTRANCE)), "connected": True},
+            ["connectivity", "0,0 and 8,0"],
+        ),
         ({"colour": "red"}, ["colour"]),
     ],
 )
@@ -124,4 +134,4 @@ def test_a_failure_that_shows_only_while_drawing_ends_soon_and_names_its_rule(to
     with pytest.raises(RuleError, match="entrance distance 24"):
         options = {"width": 5, "height": 5, "counts": {"entrance": 2}, "entrance_distance": 24}
         tower.generate(seed=0, on_step=lambda *step: steps.append(step), **options)
-    assert len(steps) < 300
+    assert len(steps) < 6 * Request().tries

@@ -2,8 +2,6 @@ import json
 
 import pytest
 
-from tileloom.levels.generator import LevelGenerator
-
 TABLE = {
     1: {"cls": "terrains", "id": "yellowWall"},
     4: {"cls": "animates", "id": "star"},
@@ -59,11 +57,6 @@ tiles = [
 
 
 @pytest.fixture(scope="session")
-def plain(tower):
-    return LevelGenerator(tower.profile, tower.network)
-
-
-@pytest.fixture(scope="session")
 def palette(tmp_path_factory):
     path = tmp_path_factory.mktemp("palette") / "tiles.toml"
     path.write_text(PALETTE)
@@ -71,8 +64,8 @@ def palette(tmp_path_factory):
 
 
 @pytest.fixture(scope="session")
-def game(plain, palette):
-    return plain.with_palette(palette)
+def game(tower, palette):
+    return tower.with_palette(palette)
 
 
 @pytest.fixture

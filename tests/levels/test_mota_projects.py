@@ -15,18 +15,18 @@ def files_in(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def test_scripted_tiles_bosses_and_backdrops_stay_out_of_the_palette(plain, project):
-    tileset = plain.with_palette(project).tileset
+def test_scripted_tiles_bosses_and_backdrops_stay_out_of_the_palette(tower, project):
+    tileset = tower.with_palette(project).tileset
     used = {tile.name: {i for i, w in zip(tile.editor_ids, tile.weights, strict=True) if w} for tile in tileset.tiles}
     assert used.pop("entrance") <= {187, 188}
     assert used == {"floor": {0}, "wall": {1}, "door": {81, 82}, "resource": {27, 31}, "monster": {201}}
     assert (tileset.locks, tileset.arrival, tileset.exit) == ((Lock(81, 21), Lock(82, 22)), 188, 187)
 
 
-def test_new_floors_join_the_tower_and_nothing_else_changes(plain, project):
+def test_new_floors_join_the_tower_and_nothing_else_changes(tower, project):
     (project / "floors/mt4.js").write_text("not listed")
     before, title = files_in(project), '";\n</script>\u2028\\ 塔 {n}'
-    added = add_floors(plain, project.parent, 3, 1, title=title, steps=6)
+    added = add_floors(tower, project.parent, 3, 1, title=title, steps=6)
     assert list(added.floors) == ["MT5", "MT6", "MT7"] and added.after == "MT1"
 
     new_lines = "".join(f',\r\n\t\t\t"{name}"' for name in added.floors).encode()
@@ -35,7 +35,7 @@ def test_new_floors_join_the_tower_and_nothing_else_changes(plain, project):
     x, y = 7, 1
     for name, level in added.floors.items():
         floor = Script(path := project / f"floors/{name}.js").data
-        assert np.array_equal(read_maps(path, plain.tileset)[0], level.tiles)
+        assert np.array_equal(read_maps(path, tower.tileset)[0], level.tiles)
         assert floor["map"] == level.editor_ids.tolist() and floor["map"][y][x] == 188
         assert floor["changeFloor"].pop(f"{x},{y}") == {"floorId": ":before", "stair": "upFloor"}
         x, y = level.exit
@@ -43,12 +43,12 @@ def test_new_floors_join_the_tower_and_nothing_else_changes(plain, project):
         assert (floor["title"], floor["defaultGround"], floor["map"][y][x]) == (title[:-3] + name[2:], "grass", 187)
         assert "</script>" not in path.read_text(encoding="utf-8")
 
-    more = add_floors(plain, project, 1, 2, steps=6)
+    more = add_floors(tower, project, 1, 2, steps=6)
     assert (more.after, more.floors["MT8"].arrival) == ("MT7", (x, y))
 
 
 @pytest.mark.parametrize(("fails_at", "error"), [("MT4.js", FileError), ("data.js", KeyboardInterrupt)])
-def test_a_failure_leaves_the_project_as_it_was(plain, project, monkeypatch, fails_at, error):
+def test_a_failure_leaves_the_project_as_it_was(tower, project, monkeypatch, fails_at, error):
     def write_bytes(path, data, write=project_module.write_bytes):
         if path.name == fails_at:
             raise error("no space")
@@ -57,11 +57,11 @@ def test_a_failure_leaves_the_project_as_it_was(plain, project, monkeypatch, fai
     before = files_in(project)
     monkeypatch.setattr(project_module, "write_bytes", write_bytes)
     with pytest.raises(error):
-        add_floors(plain, project, 2, 1, steps=4)
+        add_floors(tower, project, 2, 1, steps=4)
     assert files_in(project) == before
 
 
-def test_mistakes_and_dry_runs_change_nothing(plain, project, palette):
+def test_mistakes_and_dry_runs_change_nothing(tower, project, palette):
     before = files_in(project)
     for options, message in (
         ({"after": "MT9"}, "unknown floor 'MT9'; choose from MT1, MT2"),
@@ -70,17 +70,17 @@ def test_mistakes_and_dry_runs_change_nothing(plain, project, palette):
         ({"palette": [palette], "counts": {"monster": 12}}, r"tile number 2\d*, and .*maps\.js does not"),
     ):
         with pytest.raises(TileloomError, match=message):
-            add_floors(plain, project, 1, 1, steps=4, **options)
-    assert "no stair leads to MT3" in add_floors(plain, project, 1, 1, after="MT2", dry_run=True, steps=4).notes[0]
+            add_floors(tower, project, 1, 1, steps=4, **options)
+    assert "no stair leads to MT3" in add_floors(tower, project, 1, 1, after="MT2", dry_run=True, steps=4).notes[0]
     assert files_in(project) == before
 
 
-def test_a_redraw_keeps_cells_with_events_and_the_rest_of_the_file(plain, project):
+def test_a_redraw_keeps_cells_with_events_and_the_rest_of_the_file(tower, project):
     path = project / "floors/MT1.js"
     events = {(7, 1), (1, 7), (4, 4), (4, 5), (5, 5), (7, 3), (3, 4), (3, 6), (7, 6)}
-    locked, before = read_source(path, plain.tileset).locked, Script(path)
+    locked, before = read_source(path, tower.tileset).locked, Script(path)
     assert {(x, y) for y, x in np.argwhere(locked)} == events
-    level = plain.generate(1, 1, source=path, region=(1, 1, 7, 7), keys=False)[0]
+    level = tower.generate(1, 1, source=path, region=(1, 1, 7, 7), keys=False)[0]
     with pytest.raises(FileError, match="another floor"):
         level.save(project / "floors/MT2.js")
     level.save(path)
@@ -91,7 +91,7 @@ def test_a_redraw_keeps_cells_with_events_and_the_rest_of_the_file(plain, projec
     assert after.data == before.data and after.text.startswith("// the first") and after.text.endswith("} // }\n")
 
 
-def test_one_command_adds_ten_floors_to_a_real_project(cli, plain, real_data, tmp_path):
+def test_one_command_adds_ten_floors_to_a_real_project(cli, tower, real_data, tmp_path):
     game = shutil.copytree(real_data / "mota-js/ArcherTower", tmp_path / "game", copy_function=shutil.copyfile)
     for folder in (game / "project", game / "project/floors"):
         folder.chmod(0o755)
@@ -99,5 +99,5 @@ def test_one_command_adds_ten_floors_to_a_real_project(cli, plain, real_data, tm
     assert "added 10 floors after MT7" in done.stdout, done.stderr
     listed = Script(game / "project/data.js").data["main"]["floorIds"]
     assert listed[6:18] == ["MT7", *(f"MT{number}" for number in range(16, 26)), "MT10"]
-    written = [read_maps(game / f"project/floors/{name}.js", plain.tileset)[0] for name in listed[7:17]]
-    assert np.array_equal(written, read_maps(tmp_path / "floors.txt", plain.tileset))
+    written = [read_maps(game / f"project/floors/{name}.js", tower.tileset)[0] for name in listed[7:17]]
+    assert np.array_equal(written, read_maps(tmp_path / "floors.txt", tower.tileset))

@@ -3,9 +3,9 @@ import json
 import numpy as np
 import pytest
 
+from tileloom import Generator
 from tileloom.errors import FileError
 from tileloom.formats import open_maps, read_maps, read_source
-from tileloom.levels.generator import LevelGenerator
 from tileloom.maps.palette import paint
 from tileloom_plugins.python.client import StdioClient
 
@@ -26,10 +26,6 @@ def test_ids_follow_the_weights_and_the_seed(game):
     assert {tuple(np.unique(paint(tiles, game.tileset, seed)[:, 1::2])) for seed in range(12)} == {(1,), (2,)}
 
 
-def test_with_no_palette_the_maps_are_the_generators_own(plain, tower):
-    assert np.array_equal(plain.generate(1, 4, **SMALL)[0].tiles, tower.generate(1, 4, **SMALL)[0].tiles)
-
-
 @pytest.mark.parametrize("suffix", [".csv", ".json", ".npy", ".tmx", ".tmj", ".ldtk", ".txt"])
 def test_every_format_holds_the_games_own_tiles(level, tmp_path, suffix):
     level.save(path := tmp_path / f"level{suffix}")
@@ -47,9 +43,9 @@ def test_a_redraw_paints_only_what_changed(game, level, tmp_path, suffix):
     assert len(set(ids[new.tiles == game.tileset.id("wall")])) == 1
 
 
-def test_a_palette_is_learned_from_tiled_maps_by_their_classes(plain, level, tmp_path):
+def test_a_palette_is_learned_from_tiled_maps_by_their_classes(tower, level, tmp_path):
     level.save(tmp_path / "level.tmx")
-    for index, tile in enumerate(plain.with_palette(tmp_path).tileset.tiles):
+    for index, tile in enumerate(tower.with_palette(tmp_path).tileset.tiles):
         numbers, counts = np.unique(level.editor_ids[level.tiles == index], return_counts=True)
         assert dict(zip(tile.editor_ids, tile.weights, strict=True)) == dict(zip(numbers, counts, strict=True))
 
@@ -57,7 +53,7 @@ def test_a_palette_is_learned_from_tiled_maps_by_their_classes(plain, level, tmp
 def test_a_palette_beside_a_model_reaches_the_plugins(cli, project, tmp_path):
     assert cli("palette", project, "-o", "mine.onnx").returncode == 0
     assert "exists" in cli("palette", project, "-o", "mine.onnx").stderr
-    expected = LevelGenerator.load(tmp_path / "mine.onnx", "cpu").generate(2, 1, chain=True, **SMALL)
+    expected = Generator.load(tmp_path / "mine.onnx", "cpu").generate(2, 1, chain=True, **SMALL)
     with StdioClient("--device", "cpu", "--model", str(tmp_path / "mine.onnx")) as client:
         maps = client.call("generate", n=2, seed=1, chain=True, **SMALL)["maps"]
     assert [drawn["editor_ids"] for drawn in maps] == [level.editor_ids.tolist() for level in expected]
@@ -86,7 +82,7 @@ def test_generate_takes_a_palette_and_reports_the_stairs(cli, palette, tmp_path)
         ('{name = "floor", editor_ids = [0]},', "", "'floor' has none"),
     ],
 )
-def test_a_bad_palette_is_refused_with_the_cause(plain, palette, tmp_path, old, new, message):
+def test_a_bad_palette_is_refused_with_the_cause(tower, palette, tmp_path, old, new, message):
     (tmp_path / "bad.toml").write_text(palette.read_text().replace(old, new))
     with pytest.raises(FileError, match=message):
-        plain.with_palette(tmp_path / "bad.toml")
+        tower.with_palette(tmp_path / "bad.toml")

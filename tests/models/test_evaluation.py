@@ -10,9 +10,9 @@ from PIL import Image
 
 from tileloom import Generator
 from tileloom.cli.evaluate import command
+from tileloom.engine.batching import Capacity
 from tileloom.errors import FileError, RequestError, RuleError
 from tileloom.formats import write_maps
-from tileloom.generate.batching import Capacity
 from tileloom.generate.profile import Profile, Sampling
 from tileloom.maps.conditions import THIRDS, Condition
 from tileloom.maps.symmetry import SYMMETRIES

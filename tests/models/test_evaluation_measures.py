@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from tileloom import Generator
 from tileloom.generate.profile import Profile
 from tileloom.generate.request import Request
 from tileloom.maps.conditions import THIRDS, Condition
@@ -22,6 +23,11 @@ MANY = TileSet(tuple(Tile(f"tile-{index}", chr(0x4E00 + index)) for index in ran
 
 def noise(seed, n, height, width, tiles=3):
     return list(np.random.default_rng(seed).integers(tiles, size=(n, height, width)))
+
+
+class Unstyled:
+    def encode_style(self, tokens, needed):
+        return None
 
 
 def drawn(rows):
@@ -126,20 +132,27 @@ GOOD = "E...E .###. .#.#. ..... ....."
     ],
 )
 def test_each_rule_is_seen_kept_and_broken(rule, options, bad):
-    shares = satisfaction([drawn(GOOD)] * 3 + [drawn(bad)], Request(**options), Profile(TILES, 5, 5))
+    shares = satisfaction(
+        [drawn(GOOD)] * 3 + [drawn(bad)], Request(**options), Generator(Profile(TILES, 5, 5), Unstyled())
+    )
     assert shares == {rule: 0.75, "all rules": 0.75}
 
 
 def test_entrance_distance_is_walked_round_walls():
     grid = drawn("E#E.. .#... ..... ..... .....")
-    kept = [satisfaction([grid], Request(entrance_distance=far), Profile(TILES, 5, 5)) for far in (1, 6, 7)]
+    kept = [
+        satisfaction([grid], Request(entrance_distance=far), Generator(Profile(TILES, 5, 5), Unstyled()))
+        for far in (1, 6, 7)
+    ]
     assert [shares["all rules"] for shares in kept] == [1, 1, 0]
 
 
 def test_allowed_neighbours_have_a_direction():
     tiles = replace(TILES, neighbours={"right": ((0, 0), (0, 1), (1, 1)), "below": ((0, 0), (1, 1))})
     grid = drawn("...## " * 5)
-    shares = satisfaction([grid, grid[:, ::-1], grid.T, grid[:, 1:].repeat(2, 1)], Request(), Profile(tiles, 5, 5))
+    shares = satisfaction(
+        [grid, grid[:, ::-1], grid.T, grid[:, 1:].repeat(2, 1)], Request(), Generator(Profile(tiles, 5, 5), Unstyled())
+    )
     assert shares["allowed neighbours"] == 0.5
 
 

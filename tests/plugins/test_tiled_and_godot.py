@@ -13,7 +13,6 @@ from PIL import Image
 from plugins.editors import PATIENCE, START, has_ended, wait_for
 from plugins.own_models import tower_with_tile, tower_with_tiles, trained_on_tmx
 from tileloom import Generator
-from tileloom.levels.generator import LevelGenerator
 
 FLOOR, WALL, DOOR, RESOURCE, MONSTER, ENTRANCE = range(6)
 EMPTY = -1
@@ -248,7 +247,7 @@ def test_a_palette_beside_the_model_picks_among_the_tiles_of_one_name(editor, tm
     editor.set_seed("1")
     editor.set_count(0, "resource", "20")
     editor.draw("fill")
-    expected = LevelGenerator.load(model, "cpu").generate(seed=1, source=np.full((13, 13), -1), counts={"resource": 20})
+    expected = Generator.load(model, "cpu").generate(seed=1, source=np.full((13, 13), -1), counts={"resource": 20})
     after = editor.cells()
     assert [[after.get((x, y), [EMPTY])[0] for x in range(13)] for y in range(13)] == expected[0].editor_ids.tolist()
     assert tally(after, RESOURCE) > 2 and tally(after, MONSTER) > 2

@@ -1,7 +1,6 @@
 """What holds on both transports."""
 
 import base64
-import dataclasses
 import io
 import json
 
@@ -11,7 +10,7 @@ from PIL import Image
 
 from serve.servers import ENDLESS
 from tileloom.engine.manifest import find_model
-from tileloom.generate.request import Request
+from tileloom.generate.request import OPTIONS
 from tileloom.maps.pictures import sheet
 from tileloom.maps.sprites import tile_art
 from tileloom.serve.messages import GenerateParams
@@ -32,8 +31,7 @@ def picture_of(content):
 
 
 def test_every_option_of_the_library_is_offered_but_those_of_files_and_callbacks():
-    options = {field.name for field in dataclasses.fields(Request)}
-    assert options - set(GenerateParams.__struct_fields__) == {"layer", "unlock", "accept", "tries"}
+    assert set(OPTIONS) - set(GenerateParams.__struct_fields__) == {"layer", "unlock", "accept", "on_step"}
 
 
 def test_the_description_is_the_librarys_with_its_art(client, tower):

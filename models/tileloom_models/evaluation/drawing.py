@@ -2,32 +2,23 @@
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import cycle, islice
 from typing import Any
 
 import numpy as np
 
 from tileloom.errors import RuleError
+from tileloom.generate.conditions import stated_levels
 from tileloom.generate.generator import Generator
 from tileloom.generate.profile import Profile
-from tileloom.generate.region import kept_cells
-from tileloom.generate.request import MIN_SIDE, Request
-from tileloom.maps import UNDRAWN, Grid
+from tileloom.generate.request import RULE_OPTIONS, Request
+from tileloom.maps import MIN_SIDE, UNDRAWN, Grid
 
 Shape = tuple[int, int]  # height, width
-Options = Mapping[str, Any]
 
 LONGEST_SIDE = 128
 MOST_MAPS, LEAST_MAPS, CELLS = 200, 5, 60_000
-RULE_OPTIONS = ("counts", "allow", "ban", "keep", "connected", "entrance_distance", "accept")
-
-
-def stated_shape(request: Request, profile: Profile) -> Shape | None:
-    if request.source is None and request.width is None and request.height is None:
-        return None
-    height, width = kept_cells(request, profile)[1].shape
-    return height, width
 
 
 def drawable(shape: Sequence[int], profile: Profile, longest: int = LONGEST_SIDE) -> Shape:
@@ -42,12 +33,12 @@ def count_shapes(shapes: Sequence[Shape], n: int | None) -> Counter[Shape]:
     return Counter(islice(cycle(shapes), n))
 
 
-def without_rules(options: Options, profile: Profile) -> Options:
+def without_rules(request: Request, generator: Generator) -> Request:
     """The same request, raw. It draws the same cells."""
-    raw = {name: value for name, value in options.items() if name not in RULE_OPTIONS} | {"raw": True}
-    if options.get("keep"):
-        raw["region"] = kept_cells(Request.of(options), profile)[1] == UNDRAWN
-    return raw
+    region = generator.resolve(request).canvas.kept == UNDRAWN if request.keep else request.region
+    conditions = {condition.name: level for condition, level in stated_levels(request, generator.profile).items()}
+    off: dict[str, Any] = dict.fromkeys((*RULE_OPTIONS, "accept"))
+    return replace(request, raw=True, region=region, conditions=conditions, **off)
 
 
 @dataclass
@@ -59,16 +50,16 @@ class Drawer:
     on_map: Callable[[], object]
     start: int = 0
 
-    def draw(self, shapes: Mapping[Shape, int], options: Options) -> list[Grid]:
+    def draw(self, shapes: Mapping[Shape, int], request: Request) -> list[Grid]:
         """A map for which the sampler gives up is left out. Rules that plainly clash raise a RuleError."""
         grids: list[Grid] = []
         for (height, width), n in shapes.items():
             first, self.start = self.start, self.start + n
-            grids += self._numbered(first, first + n, {**options, "height": height, "width": width})
+            grids += self._numbered(first, first + n, replace(request, height=height, width=width))
         return grids
 
-    def _numbered(self, first: int, end: int, options: Options) -> list[Grid]:
-        maps = self.generator.stream(end - first, self.seed, start=first, **options)
+    def _numbered(self, first: int, end: int, request: Request) -> list[Grid]:
+        maps = self.generator.draw(self.generator.resolve(replace(request, n=end - first, seed=self.seed, start=first)))
         grids = []
         try:
             for result in maps:
@@ -80,5 +71,5 @@ class Drawer:
                 return []
             # Any map of the batch may have been the one to fail, so each of the rest gets its own try.
             for number in range(first + len(grids), end):
-                grids += self._numbered(number, number + 1, options)
+                grids += self._numbered(number, number + 1, request)
         return grids

@@ -9,21 +9,19 @@ import numpy as np
 from tqdm import tqdm
 
 from tileloom.errors import RequestError, RuleError
-from tileloom.generate.generator import MAX_SEED, Generator
-from tileloom.generate.profile import Profile
-from tileloom.generate.request import Request, check_number
-from tileloom.generate.rules import stated_levels
+from tileloom.generate.conditions import stated_levels
+from tileloom.generate.generator import Generator
+from tileloom.generate.request import MAX_SEED, Request
 from tileloom.maps import Grid
 from tileloom.maps.conditions import Condition
 from tileloom.maps.tileset import TileSet
+from tileloom.options import check_number
 from tileloom_models.evaluation import diversity
 from tileloom_models.evaluation.drawing import (
     Drawer,
-    Options,
     Shape,
     count_shapes,
     drawable,
-    stated_shape,
     without_rules,
 )
 from tileloom_models.evaluation.nearest import Match, nearest_matches
@@ -53,7 +51,7 @@ def evaluate(
 
     Each level of each condition gets `per_level` maps more. The options are those of `Generator.generate`.
     """
-    profile, tileset, request = generator.profile, generator.tileset, Request.of(options)
+    profile, tileset, request = generator.profile, generator.tileset, Request.of(**options)
     check_number("seed", seed, 0, MAX_SEED)
     for name, value, least in ("n", n, 1), ("per_level", per_level, 0):
         if value is not None:
@@ -65,14 +63,17 @@ def evaluate(
     rng = np.random.default_rng(seed)
     real, training = _shuffled(real, rng), _shuffled(training, rng)
 
-    stated = stated_shape(request, profile)
+    stated = None
+    if request.source is not None or request.width or request.height:
+        job = generator.resolve(request)
+        request, stated = job.request, job.region.shape
     shapes = count_shapes([stated] if stated else [drawable(grid.shape, profile) for grid in real], n)
     small = stated or drawable((profile.height, profile.width), profile, RESPONSE_SIDE)
     per_level = int(np.clip(RESPONSE_CELLS // np.prod(small), 2, 24)) if per_level is None else per_level
-    fixed = {*stated_levels(request, profile), *request.counts}
+    fixed = {*(condition.name for condition in stated_levels(request, profile)), *request.counts}
     conditions = [condition for condition in profile.conditions if per_level and condition.name not in fixed]
-    modes: dict[str, Options] = {} if request.raw else {RULED: options}  # first, so that a clash shows at once
-    modes[RAW] = without_rules(options, profile)
+    modes = {} if request.raw else {RULED: request}  # first, so that a clash shows at once
+    modes[RAW] = without_rules(request, generator)
 
     total = len(modes) * (shapes.total() + per_level * sum(len(condition.levels) for condition in conditions))
     with tqdm(desc="drawing", total=total, unit="map", delay=1, leave=False, disable=None) as bar:
@@ -83,10 +84,10 @@ def evaluate(
     scores, matches = {}, {}
     for column, grids in reversed(samples.items()):
         matches[column] = nearest_matches(grids, training or real, tileset)
-        rules = satisfaction(grids, replace(request, raw=False), profile)
+        rules = satisfaction(grids, replace(request, raw=False), generator)
         found = _scores(grids, real, matches[column], tileset, seed)
         scores[column] = replace(found, returned=len(grids) / shapes.total(), rules=rules)
-    scores[REAL] = _yardstick(real, training, shapes.total(), request, profile, seed)
+    scores[REAL] = _yardstick(real, training, shapes.total(), request, generator, seed)
     notes = _notes(real, training, shapes, scores)
     nearest = matches.get(RULED) or matches[RAW]
     samples[REAL], size = real, f"{small[1]}x{small[0]}"
@@ -111,16 +112,16 @@ def _shuffled(grids: Sequence[Grid], rng: np.random.Generator) -> list[Grid]:
 
 
 def _responses(
-    drawer: Drawer, conditions: Sequence[Condition], shapes: Mapping[Shape, int], modes: Mapping[str, Options]
+    drawer: Drawer, conditions: Sequence[Condition], shapes: Mapping[Shape, int], modes: Mapping[str, Request]
 ) -> Responses:
     found: Responses = {condition.name: {level: {} for level in condition.levels} for condition in conditions}
     for condition in conditions:
         for level, row in found[condition.name].items():
-            for column, options in reversed(list(modes.items())):
-                asked = {**(options.get("conditions") or {}), condition.name: level}
+            for column, request in reversed(list(modes.items())):
+                asked = {**request.conditions, condition.name: level}
                 row[column] = None
                 with suppress(RuleError):  # this level clashes with the request or the tile set
-                    if grids := drawer.draw(shapes, {**options, "conditions": asked}):
+                    if grids := drawer.draw(shapes, replace(request, conditions=asked)):
                         row[column] = response(condition, level, grids, drawer.generator.tileset)
     return found
 
@@ -152,17 +153,19 @@ def _scores(grids: list[Grid], real: list[Grid], matches: list[Match], tileset: 
     return scores
 
 
-def _yardstick(real: list[Grid], training: list[Grid], n: int, request: Request, profile: Profile, seed: int) -> Scores:
+def _yardstick(
+    real: list[Grid], training: list[Grid], n: int, request: Request, generator: Generator, seed: int
+) -> Scores:
     """What a perfect generator would score: real maps stand in for the `n` drawn ones."""
     if training:
         stand_ins, others, probes, corpus = training[:n], real, real[:n], training
     else:
         cut = min(n, (len(real) + 1) // 2)
         stand_ins, others = probes, corpus = real[:cut], real[cut:]
-    scores = _scores(stand_ins, others, nearest_matches(probes, corpus, profile.tileset), profile.tileset, seed)
+    scores = _scores(stand_ins, others, nearest_matches(probes, corpus, generator.tileset), generator.tileset, seed)
     if request.source is None:
         with suppress(RequestError, RuleError):  # such as an area that lies outside a real map
-            return replace(scores, rules=satisfaction(stand_ins, replace(request, raw=False), profile))
+            return replace(scores, rules=satisfaction(stand_ins, replace(request, raw=False), generator))
     return scores
 
 

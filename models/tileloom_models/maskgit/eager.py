@@ -4,8 +4,8 @@ from typing import Any
 
 import torch
 
+from tileloom.engine.batching import Capacity
 from tileloom.engine.manifest import reading
-from tileloom.generate.batching import Capacity
 from tileloom.generate.profile import Profile
 from tileloom.generate.unmasking import Feeds
 from tileloom.maps import Array

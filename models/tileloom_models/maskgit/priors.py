@@ -5,9 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tileloom.generate.profile import Profile
-from tileloom.generate.request import MIN_SIDE
-from tileloom.maps import MAX_SIDE, Grid
+from tileloom.generate.profile import MAPS_FOR_COUNT_RULES, Profile
+from tileloom.maps import MAX_SIDE, MIN_SIDE, Grid
 from tileloom.maps.conditions import fit_conditions
 from tileloom.maps.measures import measure
 from tileloom.maps.symmetry import turn, turns
@@ -16,7 +15,6 @@ from tileloom_models.maskgit.config import NetworkConfig
 from tileloom_models.maskgit.style import VIEWS
 
 CONNECTED_SHARE = 0.8
-MAPS_FOR_COUNT_RULES = 10  # with fewer, what all of them have may be chance
 MAX_WINDOW = 20
 MAX_RECORDS, MAX_RECORD_COUNTS = 1500, 40_000
 TWIN = 0.45  # of the usual difference between two maps

@@ -14,8 +14,7 @@ from tileloom.engine.manifest import Manifest
 from tileloom.errors import RuleError
 from tileloom.formats import write_maps
 from tileloom.generate.generator import Generator
-from tileloom.generate.intent import records_of
-from tileloom.generate.profile import Profile
+from tileloom.generate.profile import Profile, Summaries
 from tileloom.maps import Grid
 from tileloom.maps.measures import stacks
 from tileloom_models.maskgit.config import NetworkConfig
@@ -29,6 +28,7 @@ COMMITMENT = 0.02
 MOSTLY_HIDDEN, TOO_EASY = 0.4, 0.45
 VALIDATION_SHARE = 0.06
 MAPS_FOR_VALIDATION = 8
+PREVIEW_TRIES = 20
 PREVIEW_CELLS = 12 * 13 * 13
 
 
@@ -84,18 +84,18 @@ class MapTask(Task):
         return self.profile_of(network).to_manifest() | {"network": asdict(network.config)}
 
     def profile_of(self, network: MaskGIT) -> Profile:
-        """The profile, with records in the style codes of `network`."""
+        """The profile, with summaries in the style codes of `network`."""
         styles = np.zeros((len(self.recorded), self.profile.style_slots), np.int64)
         for places, stack in stacks(self.recorded):
             styles[places] = EagerNetwork(network).encode_style(stack)
-        return replace(self.profile, records=records_of(self.recorded, styles, self.profile))
+        return replace(self.profile, summaries=Summaries.of(self.recorded, styles, self.profile))
 
     def preview(self, network: MaskGIT, folder: Path) -> None:
         generator = Generator(self.profile_of(network), EagerNetwork(network))
-        size = {"width": min(self.profile.width, 48), "height": min(self.profile.height, 48)}
-        n = max(1, PREVIEW_CELLS // (size["width"] * size["height"]))
+        width, height = min(self.profile.width, 48), min(self.profile.height, 48)
+        n = max(1, PREVIEW_CELLS // (width * height))
         try:
-            maps = generator.generate(n, 0, **size)
+            maps = generator.generate(n, 0, tries=PREVIEW_TRIES, width=width, height=height)
         except RuleError:  # an untrained network may paint itself into a corner, and that must not end the run
-            maps = generator.generate(n, 0, raw=True, **size)
+            maps = generator.generate(n, 0, raw=True, width=width, height=height)
         write_maps(folder / "samples.png", [sample.tiles for sample in maps], self.profile.tileset)

@@ -1,5 +1,7 @@
 """The `tileloom` command. Each subcommand is the `command` of the module with its name, imported when it is used."""
 
+import gc
+import os
 import sys
 from importlib import import_module
 
@@ -22,7 +24,14 @@ class Commands(click.Group):
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, name: str) -> click.Command | None:
-        return import_module(f"tileloom.cli.{name}").command if name in COMMANDS else None
+        if name not in COMMANDS:
+            return None
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads would spin on the network's cores
+        gc.disable()  # imports make many objects and no garbage
+        module = import_module(f"tileloom.cli.{name}")
+        gc.freeze()
+        gc.enable()
+        return module.command
 
 
 @click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})

@@ -6,7 +6,7 @@ import click
 from tileloom.cli.console import say
 from tileloom.cli.options import device_option, model_option
 from tileloom.cli.planning import force_option, outputs_of
-from tileloom.cli.request_options import request_options, to_request
+from tileloom.cli.request_options import keywords_of, request_options
 from tileloom.errors import FileError, RequestError
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ FOR_WORLD_MODELS = ("paths", "model", "outputs", "as_json", "force", "device")
 )
 @click.option("--json", "as_json", is_flag=True, help="Print JSON instead of the table.")
 @force_option
-@request_options
+@request_options(without=("n", "seed", "start", "keys", "arrival", "chain"))
 @device_option
 @click.option("--threads", type=int, help="How many cores to use. The default is all.")
 def command(
@@ -75,7 +75,7 @@ def command(
         from tileloom_models.evaluation.contact_sheet import contact_sheet
         from tileloom_models.evaluation.run import evaluate
 
-        options, generator = to_request(given), Generator.load(model, device, threads)
+        options, generator = keywords_of(given), Generator.load(model, device, threads)
         real = _load(paths, generator.tileset, options["layer"])
         training = _load(train, generator.tileset, options["layer"]) if train else []
         evaluation = evaluate(generator, real, training, n, seed, per_level, **options)

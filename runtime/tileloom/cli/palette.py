@@ -22,7 +22,7 @@ def command(paths: tuple[str, ...], model: str, layer: str | None, output: str, 
     from tileloom.engine.manifest import find_model, part_path
     from tileloom.files import read_bytes, same_file, write_bytes
     from tileloom.formats.tiles_toml import write_palette
-    from tileloom.levels.generator import LevelGenerator, palette_path
+    from tileloom.generate.generator import Generator, palette_path
 
     target, original = Path(output), find_model(model)
     if target.suffix.lower() not in (".toml", ".onnx"):
@@ -37,7 +37,7 @@ def command(paths: tuple[str, ...], model: str, layer: str | None, output: str, 
     for path in toml, *copies:
         outputs.add_new(path)
 
-    tileset = LevelGenerator.load(model, "cpu").with_palette(paths, layer).tileset
+    tileset = Generator.load(model, "cpu").with_palette(paths, layer).tileset
     for copy, source in copies.items():
         write_bytes(copy, read_bytes(source))
     write_palette(toml, tileset)

@@ -6,9 +6,9 @@ from typing import Any
 import click
 
 from tileloom.cli.console import say
-from tileloom.cli.options import parse_names, parse_size
 from tileloom.cli.planning import force_option, outputs_of
 from tileloom.errors import RequestError
+from tileloom.options import parse_names, parse_size
 
 
 @click.command("record")
@@ -18,7 +18,10 @@ from tileloom.errors import RequestError
 @click.option("--steps", type=int, default=50, show_default=True, help="The most steps in an episode.")
 @click.option("--observations", is_flag=True, help="Record the observations, tile ids or pixels, not the rendering.")
 @click.option(
-    "--size", metavar="WxH", help="Scale pictures to this, best with 8 pixels a game cell. Default: up to 128."
+    "--size",
+    metavar="WxH",
+    type=parse_size,
+    help="Scale pictures to this, best with 8 pixels a game cell. Default: up to 128.",
 )
 @click.option(
     "--action-names", metavar="A,B,...", help="Names for the actions, in order. The default is their numbers."
@@ -32,7 +35,7 @@ def command(
     episodes: int,
     steps: int,
     observations: bool,
-    size: str | None,
+    size: tuple[int, int] | None,
     action_names: str | None,
     settings: tuple[str, ...],
     seed: int,
@@ -47,7 +50,6 @@ def command(
     check_name(output)
     outputs_of(None, [], force).add_new(output)
     os.environ.setdefault("SDL_VIDEODRIVER", "dummy")  # pygame then needs no display
-    sides = parse_size(size) if size else None
     arguments: dict[str, Any] = dict(map(_setting, settings)) | ({} if observations else {"render_mode": "rgb_array"})
     try:
         env = gymnasium.make(environment, **arguments)
@@ -60,7 +62,7 @@ def command(
                 episodes,
                 steps,
                 seed=seed,
-                size=(sides["width"], sides["height"]) if sides else None,
+                size=size,
                 action_names=parse_names(action_names) if action_names else (),
             )
     except gymnasium.error.Error as error:

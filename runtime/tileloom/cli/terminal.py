@@ -8,15 +8,21 @@ from collections.abc import Callable
 import click
 
 from tileloom.formats.text import to_text
-from tileloom.maps import Grid
+from tileloom.maps import UNDRAWN, Grid
+from tileloom.maps.source import Source
 from tileloom.maps.tileset import Tile, TileSet
 
 
-def to_ansi(grid: Grid, tileset: TileSet) -> str:
+def to_ansi(grid: Grid, tileset: TileSet, source: Source | None = None) -> str:
     """Two columns a cell, so that cells are square. Undrawn cells are blank."""
     ground = next((tile.rgb for tile in tileset.tiles if tile.sprite == "floor"), None)
-    cells = [*(_cell(tile, ground) for tile in tileset.tiles), "  "]
-    return "".join("".join(cells[tile] for tile in row) + "\n" for row in grid.tolist())
+    lines = []
+    for row, glyphs in zip(grid.tolist(), to_text(grid, tileset, source).splitlines(), strict=True):
+        cells = zip(row, glyphs, strict=True)
+        lines.append(
+            "".join("  " if id_ == UNDRAWN else _cell(tileset.tiles[id_], glyph, ground) for id_, glyph in cells)
+        )
+    return "\n".join(lines) + "\n"
 
 
 def watcher(tileset: TileSet, number: int) -> Callable[[int, Grid], None]:
@@ -37,8 +43,8 @@ def watcher(tileset: TileSet, number: int) -> Callable[[int, Grid], None]:
     return show
 
 
-def _cell(tile: Tile, ground: tuple[int, int, int] | None) -> str:
+def _cell(tile: Tile, glyph: str, ground: tuple[int, int, int] | None) -> str:
     if ground and tile.role != "wall" and tile.sprite != "floor":
-        return click.style(tile.glyph + " ", fg=tile.rgb, bg=ground, bold=True)
+        return click.style(glyph + " ", fg=tile.rgb, bg=ground, bold=True)
     red, green, blue = (value * 2 // 3 for value in tile.rgb)
-    return click.style(tile.glyph + " ", fg=(red, green, blue), bg=tile.rgb)
+    return click.style(glyph + " ", fg=(red, green, blue), bg=tile.rgb)

@@ -65,14 +65,14 @@ def _open(path: Path, tileset: TileSet | None, layer: str | None) -> MapFile:
     if suffix == ".tmx":
         from tileloom.formats.tiled import maps
 
-        return maps.read(path, None, layer)
+        return maps.read(path, None, layer, tileset)
     content = _read_once(path)
     if suffix == ".slc":
         from tileloom.formats.sokoban import slc
 
         return slc.parse(content, path)
     if suffix in (".json", ".tmj", ".ldtk") or JSON.match(content):
-        return _parse_json(content, path, layer)
+        return _parse_json(content, path, tileset, layer)
     from tileloom.formats import text
 
     return text.parse(content, path, tileset)
@@ -86,7 +86,7 @@ def _read_once(path: Path) -> str:
     return content
 
 
-def _parse_json(content: str, path: Path, layer: str | None) -> MapFile:
+def _parse_json(content: str, path: Path, tileset: TileSet | None, layer: str | None) -> MapFile:
     suffix, data = path.suffix.lower(), parse_json(content.removeprefix(BOM), path)
     keys = set(data) if isinstance(data, dict) else set()
     is_tiled = suffix == ".tmj" or {"layers", "tilewidth"} <= keys
@@ -96,7 +96,7 @@ def _parse_json(content: str, path: Path, layer: str | None) -> MapFile:
     if is_tiled:
         from tileloom.formats.tiled import maps
 
-        return maps.read(path, data, layer)
+        return maps.read(path, data, layer, tileset)
     if is_ldtk:
         from tileloom.formats.ldtk import project
 

@@ -1,1 +1,1 @@
-"""From a request, through its rules and the unmasking loop, to finished maps."""
+"""Drawing maps. A request is resolved once (job.py), and each map is sampled, finished and checked (pipeline.py)."""

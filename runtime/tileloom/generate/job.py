@@ -1,123 +1,145 @@
-"""A checked request, ready to draw a map for any seed."""
+"""Resolving a request: its names, areas and defaults become arrays, once for all its maps."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
 from tileloom.errors import RequestError, RuleError
 from tileloom.generate.canvas import Canvas
-from tileloom.generate.intent import Intent, Intents, records_of, stated_labels
-from tileloom.generate.opening import opening
-from tileloom.generate.profile import Profile, Records
-from tileloom.generate.region import kept_cells, variation
-from tileloom.generate.repair import complete
-from tileloom.generate.request import Request, to_grid
-from tileloom.generate.result import Map
-from tileloom.generate.rules import build_rules, stated_levels
-from tileloom.generate.unmasking import Asking, Unmasking
+from tileloom.generate.conditions import stated_levels, without_a_rule
+from tileloom.generate.finish import with_level_rules
+from tileloom.generate.profile import SAMPLING, Profile, Summaries
+from tileloom.generate.prompts import Prompt, Prompts
+from tileloom.generate.repair import blobs, reopened
+from tileloom.generate.request import Request
+from tileloom.generate.rules.counts import Counts
 from tileloom.generate.windows import window_shape
 from tileloom.maps import UNDRAWN, Array, Grid
-from tileloom.maps.conditions import THIRDS
-from tileloom.maps.symmetry import SYMMETRIES
+from tileloom.maps.conditions import OUTER_WALL, SYMMETRY
+from tileloom.maps.source import Source
+from tileloom.options import to_mask
 
-FRESH_STARTS = 3
-AIMING_TRIES = 4
-BOLDER = 1.4  # the temperature rises by this each time that a redraw gives back what was there
-AIMED_AT = {"rooms": THIRDS, "branches": THIRDS, "outer-wall": ("no",)}  # no rule holds these; guidance and tries do
-FOLLOWS_THE_REST = 0.4  # with this share of cells kept, they speak for the style and the counts
+MAX_CELL_TILES = 2**25  # the loop holds a chance for every tile in every cell
+MOSTLY_KEPT = 0.4  # with this share of cells kept, they speak for the style and the counts
+StyleOf = Callable[[Grid, bool], Array | None]  # a map's style codes; if it has no encoder and is told so, it raises
 
 
 class Job:
-    def __init__(
-        self, options: Mapping[str, Any], profile: Profile, style_of: Callable[[Grid, bool], Array | None]
-    ) -> None:
-        """`style_of` encodes a map, and raises if it cannot and is told that it must."""
-        self.options, self.profile = dict(options), profile
-        self.request = request = Request.of(options)
-        self.levels = stated_levels(request, profile)
-        self.source, self.kept = kept_cells(request, profile)
-        rules = build_rules(request, profile, self.kept, self.levels)
-        self.openings = {rules.symmetry: opening(rules)}
-        self.symmetry = rules.symmetry
+    """The request's `source` and `like` have been read: each is a Source or None."""
 
-        stated = {name: getattr(request, name) for name in ("steps", "temperature", "guidance")}
-        self.sampling = replace(profile.sampling, **{name: v for name, v in stated.items() if v is not None})
-        self.whole = window_shape(self.kept.shape, profile) == self.kept.shape
-        labels = stated_labels(self.levels, profile)
-        self.aimed_at = tuple(
-            name for name in labels if self.levels[name] in AIMED_AT.get(name, ()) and not request.raw
-        )
+    def __init__(self, request: Request, profile: Profile, style_of: StyleOf) -> None:
+        self.request, self.profile = request, profile
+        self.source = _source(request, profile)
+        self.region = _region(request, self.source)
+        kept = _kept_cells(request, self.source, self.region)
+        self.is_whole = window_shape(kept.shape, profile) == kept.shape
+        stated = {name: getattr(request, name) for name in SAMPLING if getattr(request, name) is not None}
+        self.sampling = replace(profile.sampling, **stated)
 
+        levels = stated_levels(request, profile)
+        self.checked_levels = {} if request.raw else without_a_rule(levels)
+        if not request.raw:
+            request = replace(request, symmetry=levels.get(SYMMETRY), outer_wall=levels.get(OUTER_WALL) == "yes")
+            request, profile = with_level_rules(request, profile, self.source)
+        self.canvas = Canvas(request, profile, self.source, kept)
+
+        labels = {condition.name: condition.label(level) for condition, level in levels.items()}
         # Left open, symmetry comes as often as in the training maps, but only where it cannot get in a rule's way.
-        in_the_way = rules.narrowed_by or request.counts or request.entrance_distance or rules.neighbours
-        if (in_the_way or request.source is not None or not self.whole) and not request.raw:
-            labels = stated_labels({"symmetry": "none"}, profile) | labels
-
-        self.style: Array | None = None
-        self.follows = request.like is None and (self.kept != UNDRAWN).mean() >= FOLLOWS_THE_REST and not request.keep
-        records = None if request.raw else profile.records
-        if request.like is not None:
-            records = self._record_of(to_grid("like", request.like, profile.tileset, request.layer)[0], style_of, True)
-        elif (request.vary or request.keep) and not request.raw and (self.source != UNDRAWN).all():
-            records, self.follows = self._record_of(self.source, style_of, False), False
-        elif self.follows and not request.raw:
-            self.style = style_of(self.kept, False)
-        self.intents = Intents(profile, rules, labels, records, own=records is not profile.records)
-
-    def draw(self, seed: int, on_step: Callable[[Grid], None] | None = None) -> Asking[Map]:
-        rng, accept, sampling = np.random.default_rng(seed), self.request.accept, self.sampling
-        passes = failures = misses = rejections = 0
-        while True:
-            intent = self._intent(rng)
-            guided = self.aimed_at if self.sampling.guidance else ()
-            unmasking = Unmasking(self.profile, sampling, intent, guided, rng, on_step)
-            try:
-                canvas, notes = self._opening(intent, rng)
-                tiles = yield from complete(canvas, unmasking)
-            except RuleError:
-                if (failures := failures + 1) == FRESH_STARTS + rejections:
-                    raise
-                continue
-            finally:
-                passes += unmasking.passes
-            result = Map(tiles, seed, self.options, self.profile, passes, notes)
-            missed = any(result.measurements["levels"][name] != self.levels[name] for name in self.aimed_at)
-            unchanged = unmasking.passes > 0 and np.array_equal(tiles, self.source)
-            if (unchanged or (missed and self.whole)) and (misses := misses + 1) < AIMING_TRIES:
-                sampling = replace(sampling, temperature=sampling.temperature * (BOLDER if unchanged else 1))
-                continue
-            if accept is None or accept(result):
-                return result
-            if (rejections := rejections + 1) == self.request.tries:
-                raise RuleError(f"accept turned down all {rejections} tries for seed {seed}; loosen it or raise tries")
-
-    def _intent(self, rng: np.random.Generator) -> Intent:
-        intent = self.intents.draw(rng)
-        if self.follows or self.request.raw:
-            # What a small region needs depends on what is round it, which the network sees better than a budget.
-            return Intent(intent.labels, intent.style if self.style is None else self.style, None)
-        return intent
-
-    def _opening(self, intent: Intent, rng: np.random.Generator) -> tuple[Canvas, tuple[str, ...]]:
-        request, profile = self.request, self.profile
-        if request.vary:
-            kept = variation(self.source, self.kept, request.vary, self.symmetry, rng)
-            return opening(build_rules(request, profile, kept, self.levels))
-        symmetry = SYMMETRIES[intent.labels.get("symmetry", 0)] if "symmetry" not in self.levels else self.symmetry
-        symmetry = self.symmetry if request.raw else symmetry
-        if symmetry not in self.openings:
-            try:
-                rules = build_rules(request, profile, self.kept, self.levels | {"symmetry": symmetry})
-                self.openings[symmetry] = opening(rules)
-            except RuleError:
-                self.openings[symmetry] = self.openings[self.symmetry]
-        return self.openings[symmetry]
-
-    def _record_of(self, grid: Grid, style_of: Callable[[Grid, bool], Array | None], needed: bool) -> Records:
-        if (grid == UNDRAWN).any():
+        is_ruled = request.rule_options() or self.canvas.causes or profile.tileset.neighbours
+        if not request.raw and (is_ruled or request.source is not None or not self.is_whole):
+            labels.setdefault(SYMMETRY.name, 0)
+        example = request.like if isinstance(request.like, Source) else None
+        if example and (example.tiles == UNDRAWN).any():
             raise RequestError("the map to draw like has undrawn cells; give a finished one")
-        style = style_of(grid, needed)
-        unspecified = np.full(self.profile.style_slots, self.profile.style_codes)
-        return records_of([grid], (unspecified if style is None else style)[None], self.profile)
+        if not example and not request.raw and (request.vary or request.keep) and UNDRAWN not in self.source.tiles:
+            example = self.source
+        summaries = None if request.raw else profile.summaries
+        if example:
+            style = style_of(example.tiles, example is request.like)
+            styles = np.full((1, profile.style_slots), profile.style_codes if style is None else style)
+            summaries = Summaries.of([example.tiles], styles, profile)
+        self.prompts = Prompts(self.canvas, labels, summaries)
+        self.follows_kept_cells = not (example or request.keep) and (kept != UNDRAWN).mean() >= MOSTLY_KEPT
+        self.kept_style = style_of(kept, False) if self.follows_kept_cells and not request.raw else None
+
+    def begin(self, rng: np.random.Generator) -> tuple[Canvas, Prompt]:
+        """For a fresh try: the canvas to copy, and what to tell the network. Raises if their draws clash."""
+        start, prompt = self.canvas, self.prompts.draw(rng)
+        request = start.request
+        if not request.raw:
+            if request.symmetry is None and prompt.labels.get(SYMMETRY.name):
+                request = replace(request, symmetry=SYMMETRY.levels[prompt.labels[SYMMETRY.name]])
+            if counts := self._equal_counts(prompt):
+                request = replace(request, counts={**request.counts, **counts})
+        if request is not start.request:
+            start = Canvas(request, start.profile, self.source, start.kept)
+        if request.vary:
+            start = self._variation(start, request.vary, rng)
+        if self.follows_kept_cells or request.raw:
+            # What a small region needs depends on what is round it, which the network sees better than a budget.
+            prompt = Prompt(prompt.labels, prompt.style if self.kept_style is None else self.kept_style)
+        return start, prompt
+
+    def _equal_counts(self, prompt: Prompt) -> dict[str, int]:
+        """One count for each group of tiles that are equally many, where the request leaves a choice."""
+        counted, hidden = self.canvas.find(Counts), self.source.hidden_counts
+        counts: dict[str, int] = {}
+        for group in self.profile.equally_many:
+            assert counted and prompt.counts is not None  # the groups come from summaries, which have counts
+            least, most = (counted.least + hidden)[group], (counted.most + hidden)[group]
+            if least.max() <= most.min() and (least < most).any():
+                count = int(np.clip(round(prompt.counts[group].mean()), least.max(), most.min()))
+                counts |= {self.profile.tileset.names[tile]: count for tile in group}
+        return counts
+
+    def _variation(self, start: Canvas, share: float, rng: np.random.Generator) -> Canvas:
+        """Only some blobs are drawn; and if the rest breaks a rule, the cells that do."""
+        source, masked = self.source, blobs(start, share, rng)
+        try:
+            return Canvas(start.request, start.profile, source, np.where(masked, start.kept, source.tiles))
+        except RuleError:
+            masked |= reopened(start, source.tiles, masked, rng).grid != source.tiles
+            return Canvas(start.request, start.profile, source, np.where(masked, start.kept, source.tiles))
+
+
+def _source(request: Request, profile: Profile) -> Source:
+    """A new map starts from an undrawn one."""
+    source = request.source
+    if not isinstance(source, Source):
+        shape = request.height or profile.height, request.width or profile.width
+        source = Source.of(np.full(shape, UNDRAWN), profile.tileset)
+    height, width = source.tiles.shape
+    if request.width not in (None, width) or request.height not in (None, height):
+        raise RequestError(f"the source is {width}x{height}, and a redraw keeps its size; leave out the size")
+    if request.source_ids is not None:
+        if np.shape(request.source_ids) != (height, width):
+            raise RequestError(f"source_ids must have the source's size, which is {width}x{height}")
+        source = replace(source, editor_ids=np.asarray(request.source_ids))
+    if profile.fixed_size and (height < profile.height or width < profile.width):
+        raise RequestError(f"this model's graph has a fixed size; ask for {profile.width}x{profile.height} or more")
+    return source
+
+
+def _region(request: Request, source: Source) -> Array:
+    """The cells that the request gives to be drawn."""
+    undrawn = source.tiles == UNDRAWN
+    if request.region is not None or request.keep or request.vary:
+        return undrawn | to_mask("region", request.region, *undrawn.shape)
+    if not undrawn.any():
+        raise RequestError("nothing to draw: give a region, a share to vary, tiles to keep, or cells marked ?")
+    return undrawn
+
+
+def _kept_cells(request: Request, source: Source, region: Array) -> Grid:
+    """The source, with UNDRAWN in the cells that may change."""
+    tileset = source.tileset
+    free = region if request.unlock else region & (~source.locked | (source.tiles == UNDRAWN))
+    if region.any() and not free.any():
+        raise RequestError("objects, events or other layers lock every cell to draw; add --unlock to redraw them")
+    free = free & ~tileset.select(request.keep)[source.tiles] & (source.beneath == UNDRAWN)
+    kept = np.where(free, UNDRAWN, source.tiles)
+    most = MAX_CELL_TILES // len(tileset)
+    if np.sum(kept == UNDRAWN) > most:
+        raise RequestError(f"with {len(tileset)} tiles, the limit is {most} drawn cells; draw it in parts")
+    return kept

@@ -1,25 +1,42 @@
 """What the runtime knows about a generator besides its graph: the typed form of its manifest."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from tileloom.engine.manifest import Manifest
-from tileloom.errors import unknown
-from tileloom.maps import Array
-from tileloom.maps.conditions import Condition
+from tileloom.errors import RequestError, unknown
+from tileloom.maps import MAX_SIDE, Array, Grid
+from tileloom.maps.conditions import Condition, labels_of
+from tileloom.maps.connectivity import border
+from tileloom.maps.measures import count_values, measure, stacks
 from tileloom.maps.tileset import TileSet
+from tileloom.options import COUNTS, SWITCH, check_number, number
 
 KIND = "generator"
+MAPS_FOR_COUNT_RULES = 10  # with fewer, what all of them have may be chance
+SAMPLING = {"steps": number(int, 1, 1024), "temperature": number(float, 0.01, 10), "guidance": number(float, 0, 10)}
 
 
 @dataclass(frozen=True)
-class Records:
-    """Summaries of training maps, one row each. A new map borrows whatever its request leaves open from one."""
+class Summaries:
+    """Of training maps, one row each. A new map borrows whatever its request leaves open from one."""
 
-    labels: Array  # [records, conditions]
-    counts: Array  # [records, 2, tiles]: on the border and inside it, since the two scale differently with size
-    styles: Array  # [records, style slots]
+    labels: Array  # [maps, conditions]
+    counts: Array  # [maps, 2, tiles]: on the border and inside it, since the two scale differently with size
+    styles: Array  # [maps, style slots]
+
+    @classmethod
+    def of(cls, grids: Sequence[Grid], styles: Array, profile: "Profile") -> "Summaries":
+        tileset = profile.tileset
+        counts = np.zeros((len(grids), 2, len(tileset)), np.int64)
+        for places, stack in stacks(grids):
+            ring = border(*stack.shape[1:])
+            counts[places] = np.stack([count_values(stack[:, part], len(tileset)) for part in (ring, ~ring)], axis=1)
+        return cls(labels_of(profile.conditions, measure(grids, tileset), tileset), counts, styles)
 
 
 @dataclass(frozen=True)
@@ -29,6 +46,10 @@ class Sampling:
     steps: int = 16
     temperature: float = 0.7
     guidance: float = 1.0
+
+    def __post_init__(self) -> None:
+        for name, kind in SAMPLING.items():
+            kind.check(name, getattr(self, name))
 
 
 @dataclass(frozen=True)
@@ -42,10 +63,41 @@ class Profile:
     conditions: tuple[Condition, ...] = ()
     style_slots: int = 0
     style_codes: int = 0  # the size of each style slot's codebook; this value itself means "unspecified"
-    records: Records | None = None
+    summaries: Summaries | None = None
     connected: bool = False  # whether the connectivity rule is on by default
     counts: dict[str, tuple[int, int | None]] = field(default_factory=dict)  # count rules that are on by default
     sampling: Sampling = Sampling()
+
+    def __post_init__(self) -> None:
+        for name in ("width", "height", "window"):
+            check_number(name, getattr(self, name), 2, MAX_SIDE)
+        for name in ("style_slots", "style_codes"):
+            check_number(name, getattr(self, name), 0, 2**16)
+        for name in ("fixed_size", "connected"):
+            SWITCH.check(name, getattr(self, name))
+        for name in [*COUNTS.check("counts", self.counts), *(c.name for c in self.conditions if c.is_density)]:
+            self.tileset.id(name)
+        if self.summaries:
+            maps, tiles = len(self.summaries.counts), len(self.tileset)
+            for name, shape, most in (
+                ("labels", (maps, len(self.conditions)), [condition.unspecified for condition in self.conditions]),
+                ("counts", (maps, 2, tiles), 2**32),
+                ("styles", (maps, self.style_slots), self.style_codes),
+            ):
+                rows = getattr(self.summaries, name)
+                if rows.shape != shape or (rows < 0).any() or (rows > most).any():
+                    raise RequestError(f"the {name} of the training maps do not fit the model")
+
+    @cached_property
+    def equally_many(self) -> list[list[int]]:
+        """Groups of tiles whose counts are equal in every training map, as those of boxes and goals are."""
+        if self.summaries is None or len(self.summaries.counts) < MAPS_FOR_COUNT_RULES:
+            return []
+        groups = defaultdict(list)
+        for tile, counts in enumerate(self.summaries.counts.sum(1).T):
+            if counts.all():
+                groups[counts.tobytes()].append(tile)
+        return [group for group in groups.values() if len(group) > 1]
 
     def condition(self, name: str) -> Condition:
         for condition in self.conditions:
@@ -53,12 +105,13 @@ class Profile:
                 return condition
         raise unknown("condition", name, (condition.name for condition in self.conditions))
 
-    def to_manifest(self) -> Manifest:
-        records = self.records and {name: rows.tolist() for name, rows in asdict(self.records).items()}
-        return {"kind": KIND, **asdict(self), "tileset": self.tileset.to_dict(), "records": records}
+    def to_manifest(self) -> dict[str, Any]:
+        manifest = {"kind": KIND, **asdict(self), "tileset": self.tileset.to_dict()}
+        summaries = manifest.pop("summaries")
+        return manifest | {"records": summaries and {name: rows.tolist() for name, rows in summaries.items()}}
 
     @classmethod
-    def from_manifest(cls, manifest: Manifest) -> "Profile":
+    def from_manifest(cls, manifest: dict[str, Any]) -> "Profile":
         plain = ("width", "height", "window", "fixed_size", "style_slots", "style_codes", "connected")
         records, period = manifest["records"], manifest.get("period")
         return cls(
@@ -66,7 +119,7 @@ class Profile:
             conditions=tuple(
                 Condition(c["name"], tuple(c["levels"]), tuple(c["cuts"])) for c in manifest["conditions"]
             ),
-            records=records and Records(**{name: np.array(rows, np.int64) for name, rows in records.items()}),
+            summaries=records and Summaries(**{name: np.array(rows, np.int64) for name, rows in records.items()}),
             counts={name: (least, most) for name, (least, most) in manifest["counts"].items()},
             sampling=Sampling(**{key: manifest["sampling"][key] for key in asdict(Sampling())}),
             period=period and (period[0], period[1]),

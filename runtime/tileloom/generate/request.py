@@ -1,153 +1,136 @@
-"""What a caller asks for. Every field is a keyword of `Generator.generate`."""
+"""What a caller asks for. The library's keywords, the command's options and the protocol all come from `Request`."""
 
-import os
+# ruff: noqa: RUF009  (`option` makes a dataclass field)
+
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
-from numbers import Integral, Real
-from typing import Any
+from copy import copy
+from dataclasses import KW_ONLY, dataclass, field, fields, replace
+from os import PathLike
+from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
+from tileloom import options as kinds
 from tileloom.errors import RequestError, unknown
-from tileloom.files import PathLike
-from tileloom.generate.result import Map
-from tileloom.maps import MAX_SIDE, UNDRAWN, Array, Grid
-from tileloom.maps.tileset import TileSet
+from tileloom.generate.profile import SAMPLING
+from tileloom.generate.rules import Rule
+from tileloom.generate.rules.allowed_tiles import AllowedTiles
+from tileloom.generate.rules.connectivity import Connectivity
+from tileloom.generate.rules.counts import Counts
+from tileloom.generate.rules.entrance_distance import EntranceDistance
+from tileloom.generate.rules.mirrored_counts import MirroredCounts
+from tileloom.generate.rules.neighbours import Neighbours
+from tileloom.generate.rules.symmetry import Symmetry
+from tileloom.maps import MAX_SIDE, MIN_SIDE, Array, Cell, Grid
+from tileloom.maps.source import Source
+from tileloom.options import Area, Count, Kind, TilesIn, number
 
-MIN_SIDE = 5
-MAX_STEPS = 1024
-MAX_TRIES = 10_000
+if TYPE_CHECKING:
+    from tileloom.generate.result import Map
 
-MapLike = Map | Grid | Sequence[Sequence[int]] | PathLike
-Area = tuple[int, int, int, int] | Array | Sequence[Sequence[bool]] | None  # x, y, width, height; a mask; everywhere
-Count = int | tuple[int | None, int | None]
-TilesIn = str | tuple[str | Sequence[str], Area]  # one name, everywhere; or names and an area
+    MapLike = Map | Source | Grid | Sequence[Sequence[int]] | str | PathLike[str]
+
+MAX_SEED = 2**53 - 1  # JSON and GDScript hold it exactly
+MAX_MAPS = 10**9
+SIDE = replace(number(int, MIN_SIDE, MAX_SIDE), parse=None)  # the command line gives both as --size
+FILE_SWITCH, FILE_TEXT = replace(kinds.SWITCH, json=None), replace(kinds.TEXT, json=None)  # the protocol names no files
 
 
 @dataclass(frozen=True)
+class Option:
+    kind: Kind
+    help: str
+    default: Any = None
+    rules: tuple[type[Rule], ...] = ()  # those that make it hold
+    flag: str = ""  # on the command line, where that is not the field's name
+
+
+def option(kind: Kind, help: str, default: Any = None, *rules: type[Rule], flag: str = "") -> Any:
+    return field(default_factory=lambda: copy(default), metadata={Option: Option(kind, help, default, rules, flag)})
+
+
+@dataclass(frozen=True, eq=False)
 class Request:
-    width: int | None = None
-    height: int | None = None
-    conditions: Mapping[str, str] = field(default_factory=dict)
-    like: MapLike | None = None
+    """None stands for an option's default. Rules start in the order of their fields."""
 
-    source: MapLike | None = None  # its cells of -1 are drawn, and so is the region
-    layer: str | None = None  # of an editor's file
-    region: Area = None
-    keep: Sequence[str] = ()  # tiles that stay just where the source has them
-    vary: float | None = None  # the share of the region to redraw, chosen anew for each map
-    unlock: bool = False  # also redraw the cells that an editor's file has objects, events or other tiles on
+    n: int = option(number(int, 1, MAX_MAPS), "How many maps.", 1, flag="-n")
+    seed: int | None = option(number(int, 0, MAX_SEED), "Repeats the same maps.")
+    _: KW_ONLY
+    start: int = option(number(int, 0, MAX_MAPS), "The number of the first map, to split a job across machines.", 0)
+    on_step: Callable[[int, Grid], None] | None = option(kinds.FUNCTION, "Sees each step of each map. Raising cancels.")
 
-    counts: Mapping[str, Count] = field(default_factory=dict)
-    allow: Sequence[TilesIn] = ()
-    ban: Sequence[TilesIn] = ()
-    symmetry: str | None = None
-    connected: bool | None = None  # None: as the model's training maps suggest
-    neighbours: bool = True  # the tile set's allowed neighbours, if it has any
-    entrance_distance: int = 0
-    accept: Callable[[Map], bool] | None = None
-    tries: int = 50  # for `accept`
+    width: int | None = option(SIDE, "In cells.")
+    height: int | None = option(SIDE, "In cells.")
+    conditions: Mapping[str, str] = option(kinds.LEVELS, "A condition's level; see `tileloom info`.", {}, flag="--set")
+    like: "MapLike | None" = option(kinds.MAP, "Take the style and the densities from this map.")
 
-    steps: int | None = None
-    temperature: float | None = None
-    guidance: float | None = None
-    raw: bool = False
+    source: "MapLike | None" = option(kinds.MAP, "The map to redraw. Its ? cells (-1) are always drawn.", flag="--from")
+    source_ids: Array | Sequence[Sequence[int]] | None = option(kinds.IDS, "The source's editor ids, for a palette.")
+    layer: str | None = option(FILE_TEXT, "Which layer of an editor's file.")
+    region: Area = option(kinds.AREA, "The cells to redraw.")
+    vary: float | None = option(number(float, 0.01, 1), "Redraw this share of the map or region, such as 0.3.")
+    unlock: bool = option(FILE_SWITCH, "Also redraw cells under objects, events and other layers.", False)
+
+    keep: Sequence[str] = option(kinds.NAMES, "Keep these tiles just where they are.", (), AllowedTiles)
+    allow: Sequence[TilesIn] = option(kinds.TILES_IN, "Only these tiles; also `walkable` or `solid`.", (), AllowedTiles)
+    ban: Sequence[TilesIn] = option(kinds.TILES_IN, "None of these tiles.", (), AllowedTiles)
+    outer_wall: bool = option(kinds.SWITCH, "Only walls and entrances on the border.", False, AllowedTiles)
+    symmetry: str | None = option(kinds.TEXT, "left-right, top-bottom, both, rotate or none.", None, Symmetry)
+    counts: Mapping[str, Count] = option(
+        kinds.COUNTS, "A tile's count over the whole map.", {}, Counts, MirroredCounts, flag="--count"
+    )
+    neighbours: bool | None = option(kinds.SWITCH, "Tiles touch only as the tile set allows.", None, Neighbours)
+    connected: bool | None = option(kinds.SWITCH, "Every walkable cell can be reached.", None, Connectivity)
+    entrance_distance: int = option(
+        number(int, 0, MAX_SIDE**2), "Two entrances or more, at least this walk apart.", 0, EntranceDistance
+    )
+
+    keys: bool | None = option(kinds.SWITCH, "Place a key for each door. On where the tile set has locks.")
+    arrival: Cell | None = option(kinds.CELL, "The entrance that the player starts on.")
+    chain: bool = option(kinds.SWITCH, "Each map's arrival is where the last one's exit was.", False)
+    accept: "Callable[[Map], bool] | None" = option(kinds.FUNCTION, "Says whether to keep a finished map.")
+    tries: int = option(number(int, 1, 10_000), "How often a map may be drawn again, whole or in part.", 100)
+
+    steps: int | None = option(SAMPLING["steps"], "Fewer are faster, and more look better.")
+    temperature: float | None = option(SAMPLING["temperature"], "Lower is tidier, and higher more varied.")
+    guidance: float | None = option(SAMPLING["guidance"], "How hard to push towards a level of rooms or branches.")
+    raw: bool = option(kinds.SWITCH, "No rules, budget or guidance: what the network does alone.", False)
 
     @classmethod
-    def of(cls, options: Mapping[str, Any]) -> "Request":
-        names = [option.name for option in fields(cls)]
-        for name in options:
-            if name not in names:
-                raise unknown("option", name, names)
-        return cls(**{name: value for name, value in options.items() if value is not None})
+    def of(cls, *values: Any, **keywords: Any) -> "Request":
+        """As the constructor, but a misspelt keyword is a RequestError that lists the right ones."""
+        for name in keywords:
+            if name not in OPTIONS:
+                raise unknown("option", name, OPTIONS)
+        return cls(*values, **keywords)
 
     def __post_init__(self) -> None:
-        for name, kind, least, most in (
-            ("width", Integral, MIN_SIDE, MAX_SIDE),
-            ("height", Integral, MIN_SIDE, MAX_SIDE),
-            ("vary", Real, 0.01, 1),
-            ("entrance_distance", Integral, 0, MAX_SIDE**2),
-            ("tries", Integral, 1, MAX_TRIES),
-            ("steps", Integral, 1, MAX_STEPS),
-            ("temperature", Real, 0.01, 10),
-            ("guidance", Real, 0, 10),
-        ):
-            if getattr(self, name) is not None:
-                check_number(name, getattr(self, name), least, most, kind)
-        for name, shape, example in (
-            ("conditions", Mapping, '{"monster": "high"}'),
-            ("counts", Mapping, '{"door": (4, 6)}'),
-            ("keep", list | tuple, '["wall"]'),
-            ("allow", list | tuple, '[("walkable", (3, 3, 2, 2))]'),
-            ("ban", list | tuple, '["monster"]'),
-            ("connected", bool | None, "True"),
-        ):
-            if not isinstance(getattr(self, name), shape):
-                raise RequestError(f"{name} must look like {example}, not {getattr(self, name)!r}")
-        if self.accept is not None and not callable(self.accept):
-            raise RequestError("accept must be a function that takes a map and returns True or False")
-        if self.source is None:
-            for name, given in ("region", self.region is not None), ("keep", self.keep), ("vary", self.vary):
-                if given:
-                    raise RequestError(f"{name} needs a map to start from; give one with --from (source=)")
-        if self.raw:
-            for name in ("counts", "allow", "ban", "keep", "connected", "entrance_distance"):
-                if getattr(self, name):
-                    raise RequestError(f"raw turns the rules off, so {name} would not hold; leave out one of the two")
+        for name, declared in OPTIONS.items():
+            value = getattr(self, name)
+            checked = copy(declared.default) if value is None else declared.kind.check(name, value)
+            object.__setattr__(self, name, checked)
+        stated = self.stated()
+        for name in ("region", "keep", "vary", "source_ids"):
+            if name in stated and self.source is None:
+                raise RequestError(f"{name} needs a map to start from; give one with --from (source=)")
+        if self.raw and (names := self.rule_options()):
+            raise RequestError(f"raw turns the rules off, so {names[0]} would not hold; leave out one of the two")
+
+    def stated(self) -> dict[str, Any]:
+        """The options that are not at their defaults."""
+        values = {name: getattr(self, name) for name in OPTIONS if getattr(self, name) is not None}
+        return {
+            name: copy(value)
+            for name, value in values.items()
+            if OPTIONS[name].default is None or value != OPTIONS[name].default
+        }
+
+    def rule_options(self) -> list[str]:
+        """The options that turn a rule on."""
+        return [name for name in RULE_OPTIONS if getattr(self, name)]
+
+    def rules(self) -> list[type[Rule]]:
+        """Every rule that may apply, stated or by default."""
+        return [] if self.raw else list(dict.fromkeys(rule for each in OPTIONS.values() for rule in each.rules))
 
 
-def check_number(name: str, value: Any, least: float, most: float, kind: type = Integral) -> None:
-    if isinstance(value, bool) or not isinstance(value, kind) or not least <= value <= most:  # type: ignore[operator]
-        noun = "a whole number" if kind is Integral else "a number"
-        raise RequestError(f"{name} must be {noun} from {least} to {most}, not {value!r}")
-
-
-def to_grid(name: str, value: MapLike, tileset: TileSet, layer: str | None = None) -> tuple[Grid, Array]:
-    """The tile ids of a map given in any form, and which of its cells an editor's file locks."""
-    locked = None
-    if isinstance(value, str | os.PathLike):
-        from tileloom.formats import read_source
-
-        source = read_source(value, tileset, layer)
-        value, locked = source.tiles, source.locked
-    grid = _to_array(value.tiles if isinstance(value, Map) else value)
-    if grid.ndim != 2 or grid.dtype.kind not in "iu":
-        raise RequestError(f"{name} must be a map, a file's path, or rows of tile ids that are equally long")
-    check_number(f"the width of {name}", grid.shape[1], MIN_SIDE, MAX_SIDE)
-    check_number(f"the height of {name}", grid.shape[0], MIN_SIDE, MAX_SIDE)
-    for y, x in np.argwhere((grid < UNDRAWN) | (grid >= len(tileset)))[:1]:
-        raise RequestError(f"{name} has tile id {grid[y, x]} at {x},{y}; this model has 0 to {len(tileset) - 1}")
-    return grid.astype(np.int64), np.zeros(grid.shape, bool) if locked is None else locked
-
-
-def to_mask(name: str, area: Area, height: int, width: int) -> Array:
-    if area is None:
-        return np.ones((height, width), bool)
-    array = _to_array(area)
-    if array.shape == (height, width) and array.dtype.kind in "biu":
-        return array != 0
-    if array.shape != (4,) or array.dtype.kind not in "iu":
-        raise RequestError(f"{name} must be x,y,width,height, or a mask of {height} rows and {width} columns")
-    x, y, across, down = array.tolist()
-    if min(x, y) < 0 or min(across, down) < 1 or x + across > width or y + down > height:
-        raise RequestError(f"{name} {x},{y},{across},{down} (x,y,width,height) is not inside the {width}x{height} map")
-    mask = np.zeros((height, width), bool)
-    mask[y : y + down, x : x + across] = True
-    return mask
-
-
-def to_range(name: str, count: Count) -> tuple[int, int | None]:
-    least, most = count if isinstance(count, list | tuple) and len(count) == 2 else (count, count)
-    for bound in (least, most):
-        if bound is not None:
-            check_number(f"the count of {name}", bound, 0, 2**31)
-    if most is not None and (least or 0) > most:
-        raise RequestError(f"the count of {name} runs from {least} down to {most}; put the smaller number first")
-    return int(least or 0), None if most is None else int(most)
-
-
-def _to_array(value: object) -> Array:
-    try:
-        return np.asarray(value)
-    except ValueError:  # ragged rows
-        return np.zeros(0)
+OPTIONS: dict[str, Option] = {declared.name: declared.metadata[Option] for declared in fields(Request)}
+RULE_OPTIONS = (*(name for name in OPTIONS if OPTIONS[name].rules), "keys", "arrival", "chain")

@@ -1,38 +1,48 @@
 """A finished map."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from os import PathLike
 from typing import Any
 
-from tileloom.files import PathLike
 from tileloom.generate.profile import Profile
-from tileloom.maps import Array, Grid
+from tileloom.generate.request import Request
+from tileloom.maps import Array, Cell, Grid
 from tileloom.maps.conditions import labels_of
 from tileloom.maps.measures import measure
 from tileloom.maps.palette import Painted
+from tileloom.maps.source import Source
 from tileloom.maps.symmetry import SYMMETRIES
 from tileloom.maps.tileset import TileSet
 
 
 @dataclass(frozen=True, eq=False)
 class Map:
-    """`generate(seed=map.seed, **map.settings)` draws it again."""
-
     tiles: Grid  # [height, width]
     seed: int
-    settings: Mapping[str, Any] = field(repr=False)
+    request: Request = field(repr=False)
     profile: Profile = field(repr=False)
     passes: int = 0  # through the network, retries included
-    notes: tuple[str, ...] = ()  # what the designer should know, such as a piece that could not be joined
-    # A `LevelGenerator` fills these in:
     editor_ids: Array | None = field(default=None, repr=False)  # the game's own tiles, where there is a palette
-    arrival: tuple[int, int] | None = None  # x, y
-    exit: tuple[int, int] | None = None
+    arrival: Cell | None = None
+    exit: Cell | None = None
+    notes: tuple[str, ...] = ()  # what the designer should know, such as a piece that could not be joined
+    changed: int | None = None  # in a redraw, the cells that differ from the source
+    kept: int | None = None  # and those of its region that locks, `keep` or the rules left no choice
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """`generate(seed=map.seed, **map.settings)` draws it again."""
+        stated = self.request.stated()
+        return {name: value for name, value in stated.items() if name not in ("n", "seed", "start", "on_step")}
 
     @property
     def tileset(self) -> TileSet:
         return self.profile.tileset
+
+    @property
+    def source(self) -> Source | None:
+        return self.request.source if isinstance(self.request.source, Source) else None
 
     @property
     def painted(self) -> Grid | Painted:
@@ -43,8 +53,9 @@ class Map:
     def measurements(self) -> dict[str, Any]:
         measures, conditions = measure([self.tiles], self.tileset), self.profile.conditions
         labels = labels_of(conditions, measures, self.tileset)[0]
+        counts = measures.counts[0] + (self.source.hidden_counts if self.source else 0)
         return {
-            "counts": dict(zip(self.tileset.names, measures.counts[0].tolist(), strict=True)),
+            "counts": dict(zip(self.tileset.names, counts.tolist(), strict=True)),
             "connected": bool(measures.pieces[0] <= 1),
             "pieces": int(measures.pieces[0]),
             "rooms": int(measures.rooms[0]),
@@ -54,13 +65,13 @@ class Map:
             "levels": {c.name: c.levels[label] for c, label in zip(conditions, labels, strict=True)},
         }
 
-    def save(self, path: PathLike) -> None:
-        """The extension picks the format. A map redrawn from an editor's file keeps the rest of that file."""
+    def save(self, path: str | PathLike[str], force: bool = False) -> None:
+        """The extension picks the format. A map redrawn from a file keeps the rest of that file."""
         from tileloom.formats import write_maps
 
-        write_maps(path, [self.painted], self.tileset, self.settings.get("source"), self.settings.get("layer"))
+        write_maps(path, [self.painted], self.tileset, self.source, force=force)
 
     def __str__(self) -> str:
         from tileloom.formats.text import to_text
 
-        return to_text(self.tiles, self.tileset).removesuffix("\n")
+        return to_text(self.tiles, self.tileset, self.source).removesuffix("\n")

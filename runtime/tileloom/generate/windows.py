@@ -8,7 +8,6 @@ from tileloom.generate.profile import Profile
 from tileloom.maps import Array
 
 MARGIN = 3  # cells at a window's rim are context only
-STRETCH = 1.5  # a side up to this many windows long is shown whole
 
 
 @dataclass(frozen=True)
@@ -20,11 +19,13 @@ class Windows:
 
 
 def window_shape(size: tuple[int, ...], profile: Profile) -> tuple[int, int]:
-    height, width = size
+    """No larger than in training. A network whose maps did not fit in a window has never seen a whole one either."""
     if profile.fixed_size:
         return profile.height, profile.width
-    longest = STRETCH * profile.window
-    return height if height <= longest else profile.window, width if width <= longest else profile.window
+    height, width = min(size[0], profile.window), min(size[1], profile.window)
+    if (height, width) == size and max(profile.height, profile.width) > profile.window:
+        return height, width - 1
+    return height, width
 
 
 def cut_windows(tokens: Array, y: Array, x: Array, shape: tuple[int, int], rng: np.random.Generator) -> Windows:

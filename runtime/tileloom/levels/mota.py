@@ -1,16 +1,16 @@
 """Adding a chain of floors to a mota-js project."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from tileloom.errors import RequestError
 from tileloom.files import PathLike
 from tileloom.formats.mota.project import NewFloor, Project
-from tileloom.generate.request import check_number
+from tileloom.generate.generator import Generator
+from tileloom.generate.request import Request
 from tileloom.generate.result import Map
-from tileloom.levels.generator import LevelGenerator
+from tileloom.options import check_number
 
 MAX_FLOORS = 1000
 
@@ -22,7 +22,7 @@ class Added(NamedTuple):
 
 
 def add_floors(
-    generator: LevelGenerator,
+    generator: Generator,
     path: PathLike,
     n: int = 1,
     seed: int | None = None,
@@ -39,7 +39,7 @@ def add_floors(
 
     `palette` is a tiles.toml, or floors by id or by path. Without it, the generator's own is used, or else one is
     learned from the whole project. `on_drawn` sees the floors before they are written, and raising from it cancels.
-    The other options are those of `LevelGenerator.stream`.
+    The other options are those of `Generator.generate`.
     """
     check_number("n", n, 1, MAX_FLOORS)
     project = Project(path, after)
@@ -50,14 +50,15 @@ def add_floors(
     if not generator.tileset.has_palette:
         raise RequestError("the palette has no tile numbers; give each of its tiles editor_ids")
 
-    options = {name: value for name, value in options.items() if value is not None}
-    if "source" not in options and project.below.drafts:
+    request = Request.of(n, seed, **options | {"chain": True})
+    if request.source is None and project.below.drafts:
         height, width = project.below.drafts[0].values.shape
-        options = {"width": width, "height": height} | options
-    way_up = project.way_up
-    if way_up and way_up[0] < options.get("width", np.inf) and way_up[1] < options.get("height", np.inf):
-        options.setdefault("arrival", way_up)
-    maps = generator.generate(n, seed, chain=True, **options)
+        request = replace(request, width=request.width or width, height=request.height or height)
+    if request.arrival is None and project.way_up:
+        height, width = generator.resolve(request).region.shape
+        x, y = project.way_up
+        request = replace(request, arrival=(x, y) if x < width and y < height else None)
+    maps = list(generator.draw(generator.resolve(request)))
     if on_drawn:
         on_drawn(maps)
     if not dry_run:

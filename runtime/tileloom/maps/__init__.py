@@ -6,6 +6,7 @@ import numpy as np
 
 Array = np.ndarray[Any, np.dtype[Any]]
 Grid = Array  # integer tile ids, [height, width]
+Cell = tuple[int, int]  # x, y
 
 UNDRAWN = -1  # a cell that is still to be drawn
-MAX_SIDE = 512
+MIN_SIDE, MAX_SIDE = 5, 512  # of a map that is drawn

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tileloom.errors import unknown
+from tileloom.errors import RequestError, unknown
 from tileloom.maps import Array
 from tileloom.maps.measures import Measures
 from tileloom.maps.symmetry import SYMMETRIES
@@ -25,6 +25,11 @@ class Condition:
     levels: tuple[str, ...]
     cuts: tuple[float, ...]  # a value above cuts[i] is past level i
 
+    def __post_init__(self) -> None:
+        are_names = all(isinstance(name, str) for name in (self.name, *self.levels))
+        if not are_names or len(self.cuts) != len(self.levels) - 1 or not np.isfinite(self.cuts).all():
+            raise RequestError(f"the condition {self.name!r} needs named levels, and a number between each two")
+
     @property
     def unspecified(self) -> int:
         return len(self.levels)
@@ -42,10 +47,15 @@ class Condition:
         return np.asarray(np.searchsorted(self.cuts, values))
 
     def count_range(self, label: int, area: int) -> tuple[int, int]:
-        """The least and most tiles that a density level means on `area` cells."""
+        """The least and most that a level means on `area` cells. On a tiny map, it may fall between two counts."""
         least = math.floor(self.cuts[label - 1] * area) + 1 if label else 0
         most = math.floor(self.cuts[label] * area) if label < len(self.cuts) else area
-        return min(least, most), max(least, most)  # on a tiny map, a level may fall between two counts
+        return least, most
+
+
+# These two can be measured, and so asked for, whether or not a model has learned them.
+SYMMETRY = Condition("symmetry", SYMMETRIES, (0.5, 1.5, 2.5, 3.5))
+OUTER_WALL = Condition("outer-wall", ("no", "yes"), (OUTER_WALL_SHARE,))
 
 
 def values_of(name: str, measures: Measures, tileset: TileSet) -> Array:
@@ -66,9 +76,9 @@ def fit_conditions(measures: Measures, tileset: TileSet) -> tuple[Condition, ...
     """The conditions that these maps can teach: those whose measure varies among them."""
     conditions = []
     if measures.symmetry.any():
-        conditions.append(Condition("symmetry", SYMMETRIES, (0.5, 1.5, 2.5, 3.5)))
+        conditions.append(SYMMETRY)
     if 0 < (measures.outer_wall > OUTER_WALL_SHARE).mean() < 1:
-        conditions.append(Condition("outer-wall", ("no", "yes"), (OUTER_WALL_SHARE,)))
+        conditions.append(OUTER_WALL)
     for name in ("rooms", "branches", *(tile.name for tile in tileset.tiles if tile.density)):
         if cuts := _thirds(values_of(name, measures, tileset)):
             conditions.append(Condition(name, THIRDS, cuts))

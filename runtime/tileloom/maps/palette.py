@@ -1,5 +1,6 @@
 """Turning a model's tiles back into the game's own, by each tile's `editor_ids` and `weights`."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -21,7 +22,7 @@ class Painted(NamedTuple):
         return cells & (self.editor_ids == piece) if isinstance(piece, int) else cells
 
 
-def paint(tiles: Grid, tileset: TileSet, seed: int, withheld: tuple[int, ...] = ()) -> Array:
+def paint(tiles: Grid, tileset: TileSet, seed: int, withheld: Sequence[int] = ()) -> Array:
     """An editor id for each cell. The `withheld` ids are picked only for a tile that has no others."""
     chance = np.random.default_rng([seed, STREAM]).random(tiles.size).reshape(tiles.shape)
     editor_ids = np.full(tiles.shape, NO_ID)
@@ -33,6 +34,18 @@ def paint(tiles: Grid, tileset: TileSet, seed: int, withheld: tuple[int, ...] = 
         draws = chance[cells][:1] if tile.one_per_map else chance[cells]
         editor_ids[cells] = np.take(tile.editor_ids, np.searchsorted(ends / ends[-1], draws, side="right"))
     return editor_ids
+
+
+def repaint(tiles: Grid, source: Painted, tileset: TileSet, seed: int, withheld: Sequence[int] = ()) -> Array:
+    """As `paint`, for a redraw: a cell that has the source's tile keeps its editor id."""
+    if not tileset.has_palette:
+        return np.full(tiles.shape, NO_ID)
+    editor_ids = paint(tiles, tileset, seed, withheld)
+    for index, tile in enumerate(tileset.tiles):
+        uses = (source.editor_ids[source.tiles == index, None] == tile.editor_ids).sum(0) if tile.one_per_map else None
+        if uses is not None and uses.any():  # go on with the one that the map has
+            editor_ids[tiles == index] = tile.editor_ids[uses.argmax()]
+    return np.where((tiles == source.tiles) & (source.editor_ids != NO_ID), source.editor_ids, editor_ids)
 
 
 class Variants(TileSet):

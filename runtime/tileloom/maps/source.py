@@ -2,7 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from tileloom.maps import Array, Grid
+import numpy as np
+
+from tileloom.maps import UNDRAWN, Array, Grid
+from tileloom.maps.palette import NO_ID
 from tileloom.maps.tileset import TileSet
 
 
@@ -17,3 +20,14 @@ class Source:
     # A second tile in a cell, such as the goal under a Sokoban box, and else UNDRAWN. Such a cell is always kept.
     beneath: Grid = field(repr=False)
     file: object = None  # what `tileloom.formats` needs to write a redraw into a copy of the file
+
+    @classmethod
+    def of(cls, tiles: Grid, tileset: TileSet) -> "Source":
+        """A map that is nothing but its tiles."""
+        shape = tiles.shape
+        return cls(tileset, tiles, np.zeros(shape, bool), np.full(shape, NO_ID), np.full(shape, UNDRAWN))
+
+    @property
+    def hidden_counts(self) -> Array:
+        """How many of each tile lie beneath another."""
+        return np.bincount(self.beneath[self.beneath != UNDRAWN], minlength=len(self.tileset))

@@ -9,7 +9,6 @@ from tileloom.engine.manifest import bundled_names, find_model
 from tileloom.engine.model import Model
 from tileloom.errors import ModelError, RequestError, unknown
 from tileloom.generate.generator import Generator
-from tileloom.levels.generator import LevelGenerator
 from tileloom.maps.tileset import TileSet
 from tileloom.play.world import WorldModel
 from tileloom.serve.documents import art_of
@@ -72,6 +71,6 @@ class Catalogue:
         if name not in self._loaded:
             with self._lock:
                 if name not in self._loaded:
-                    load = WorldModel.load if self._kind(name) == "world" else LevelGenerator.load
+                    load = WorldModel.load if self._kind(name) == "world" else Generator.load
                     self._loaded[name] = load(self._paths[name], self._device)
         return self._loaded[name]

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tileloom.errors import FileError
-from tileloom.generate.request import to_grid
 from tileloom.maps.tileset import TileSet
+from tileloom.options import to_grid
 from tileloom.serve.messages import MAX_CELLS, Art, Read, ReadParams, WriteParams, Written
 from tileloom.serve.wire import ProtocolError
 
@@ -27,14 +27,14 @@ def read(tileset: TileSet, params: ReadParams) -> Read:
     if not file.drafts:
         raise FileError(f"{params.name} holds no maps")
     grids = Matcher(tileset).grids(file, file.drafts)
-    return Read([to_grid(f"a map in {params.name}", grid, tileset)[0].tolist() for grid in grids])
+    return Read([to_grid(f"a map in {params.name}", grid, tileset).tolist() for grid in grids])
 
 
 def write(tileset: TileSet, params: WriteParams) -> Written:
     from tileloom.formats.text import to_text
     from tileloom.maps.pictures import sheet
 
-    grids = (to_grid(f"map {number}", rows, tileset)[0] for number, rows in enumerate(params.maps, 1))
+    grids = (to_grid(f"map {number}", rows, tileset) for number, rows in enumerate(params.maps, 1))
     if params.format == "png":
         return Written(_png(sheet(grids, tileset)))
     return Written("\n".join(to_text(grid, tileset) for grid in grids))

@@ -1,16 +1,14 @@
 """The `match` and `paint` methods: from an editor's tiles to the model's, and back, by the rules that files follow."""
 
-from typing import cast
-
 import numpy as np
 
 from tileloom.errors import RequestError, unknown
 from tileloom.formats.marks import Mark
 from tileloom.formats.matching import Matcher
-from tileloom.generate.request import Area, to_grid, to_mask
 from tileloom.maps import UNDRAWN, Array
 from tileloom.maps.palette import NO_ID, Painted
 from tileloom.maps.tileset import TileSet
+from tileloom.options import AREA, to_grid, to_mask
 from tileloom.serve.described_layer import EMPTY, DescribedLayer, to_array
 from tileloom.serve.messages import Matched, MatchParams, PaintParams, Stroke, Strokes
 
@@ -30,7 +28,7 @@ def match(tileset: TileSet, params: MatchParams) -> Matched:
 def paint(tileset: TileSet, params: PaintParams) -> Strokes:
     matcher, layer, region = _open(tileset, params)
     [draft] = layer.drafts
-    drawn, _ = to_grid("tiles", params.tiles, tileset)
+    drawn = to_grid("tiles", params.tiles, tileset)
     picks = np.full(drawn.shape, NO_ID) if params.editor_ids is None else to_array("editor_ids", params.editor_ids)
     if drawn.shape != region.shape or picks.shape != region.shape:
         raise RequestError("tiles and editor_ids must be the size of the layer's cells")
@@ -55,7 +53,7 @@ def _open(tileset: TileSet, params: MatchParams) -> tuple[Matcher, DescribedLaye
     if layer.empty_name and matcher.tile(Mark("tiled", number=NO_ID, names=(layer.empty_name,))) is None:
         raise unknown("tile for the layer's empty cells", layer.empty_name, tileset.names)
     height, width = layer.drafts[0].values.shape
-    return matcher, layer, to_mask("region", cast(Area, params.region), height, width)
+    return matcher, layer, to_mask("region", AREA.check("region", params.region), height, width)
 
 
 def _first_unmapped(matcher: Matcher, layer: DescribedLayer) -> tuple[int, int] | None:

@@ -2,27 +2,24 @@
 
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, defstruct
 
-from tileloom.maps.tileset import MAX_TILES
+from tileloom.generate.request import OPTIONS, Option
 
 VERSION = 1
 
 Id = Annotated[int, Meta(ge=-(2**53), le=2**53)] | Annotated[str, Meta(max_length=128)] | None
 Name = Annotated[str, Meta(max_length=256)]
-Names = Annotated[list[Name], Meta(max_length=MAX_TILES)]
 Rows = Annotated[list[list[int]], Meta(description="Rows of tile ids, from the top; -1 is a cell to draw.")]
 Area = Annotated[
     list[int | list[int | bool]], Meta(description="[x, y, width, height], or a mask: rows of 0 and 1, or of booleans.")
 ]
 Frame = Annotated[list[list[int | list[int]]], Meta(description="Rows of tile ids, or of [red, green, blue] pixels.")]
 Cell = Annotated[tuple[int, int], Meta(description="[x, y]")]
-Count = int | tuple[int | None, int | None]
 Index = Annotated[int, Meta(ge=0, lt=2**31)]
 Flips = Literal["", "h", "v", "d", "hv", "hd", "vd", "hvd"]
 Kind = Literal["generator", "world"]
 ErrorKind = Literal["protocol", "limit", "busy", "request", "rule", "model", "cancelled", "internal"]
-MAX_AREAS = 64
 MAX_TILESETS = 1024
 MAX_CELLS = 2**20  # in the maps of one reply
 
@@ -31,50 +28,27 @@ class Params(Struct, forbid_unknown_fields=True, kw_only=True):
     """No parameters."""
 
 
-class TilesIn(Params):
-    """Tile names, or the groups `walkable` and `solid`, and where they are meant; without an area, everywhere."""
-
-    tiles: Names
-    area: Area | None = None
-
-
 class ModelParams(Params):
     """A served model's name, never a path; by default the first that suits the method."""
 
     model: Name | None = None
 
 
-class GenerateParams(ModelParams):
-    """The options of `LevelGenerator.stream`. One that is null or left out has the library's default."""
+def _field(name: str, option: Option) -> tuple[str, Any, None]:
+    limit = option.kind.most_entries if option.kind.repeats else None
+    return name, Annotated[option.kind.json, Meta(description=option.help, max_length=limit)] | None, None
 
-    n: int = 1
-    seed: int | None = None
-    start: int = 0
-    stream: bool = False
-    watch: bool = False
 
-    width: int | None = None
-    height: int | None = None
-    conditions: dict[Name, Name] | None = None
-    like: Rows | None = None
-    source: Rows | None = None
-    region: Area | None = None
-    keep: Names | None = None
-    vary: float | None = None
-    counts: dict[Name, Count] | None = None
-    allow: Annotated[list[Name | TilesIn], Meta(max_length=MAX_AREAS)] | None = None
-    ban: Annotated[list[Name | TilesIn], Meta(max_length=MAX_AREAS)] | None = None
-    symmetry: Name | None = None
-    connected: bool | None = None
-    neighbours: bool | None = None
-    entrance_distance: int | None = None
-    steps: int | None = None
-    temperature: float | None = None
-    guidance: float | None = None
-    raw: bool | None = None
-    chain: bool | None = None
-    arrival: Cell | None = None
-    keys: bool | None = None
+GenerateParams: Any = defstruct(
+    "GenerateParams",
+    [
+        *(_field(name, option) for name, option in OPTIONS.items() if option.kind.json),
+        ("stream", bool, False),
+        ("watch", bool, False),
+    ],
+    bases=(ModelParams,),
+    namespace={"__doc__": "The fields of a request. One that is null or left out has the library's default."},
+)
 
 
 class CancelParams(Params):
@@ -210,7 +184,7 @@ class Description(Struct):
 
 
 class Drawn(Struct, omit_defaults=True):
-    """`editor_ids` are the game's own tiles, where the model has a palette."""
+    """`editor_ids` are the game's own tiles, where the model has a palette. A redraw has `changed` and `kept`."""
 
     number: int
     seed: int
@@ -221,6 +195,8 @@ class Drawn(Struct, omit_defaults=True):
     editor_ids: list[list[int]] | None = None
     arrival: Cell | None = None
     exit: Cell | None = None
+    changed: int | None = None
+    kept: int | None = None
 
 
 class Generated(Struct):

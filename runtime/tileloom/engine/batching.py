@@ -1,19 +1,20 @@
 """Running many drawings at once: their questions share passes, and the rules run while the network does."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import TypeVar
 
 import numpy as np
 
-from tileloom.generate.unmasking import Asking, Feeds
 from tileloom.maps import Array
 
 T = TypeVar("T")
+Feeds = dict[str, Array]
+Drawing = Generator[Feeds, Array, T]  # yields feeds, is sent the graph's answer, and returns a T
 Forward = Callable[[Feeds], Array]
-Lane = list[tuple[int, Asking[T], Feeds]]  # each drawing with its number and its open question
+Lane = list[tuple[int, Drawing[T], Feeds]]  # each drawing with its number and its open question
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,7 @@ class Capacity:
     cells: int  # in one pass
 
 
-def run_alone(drawing: Asking[T], forward: Forward) -> T:
+def run_alone(drawing: Drawing[T], forward: Forward) -> T:
     try:
         feeds = next(drawing)
         while True:
@@ -31,10 +32,12 @@ def run_alone(drawing: Asking[T], forward: Forward) -> T:
         return done.value
 
 
-def run_together(drawings: Iterable[Asking[T]], forward: Forward, capacity: Capacity, per_lane: int) -> Iterator[T]:
+def run_together(
+    drawings: Iterable[Drawing[T]], forward: Forward, capacity: Capacity, per_lane: int, on_pass: Callable[[], None]
+) -> Iterator[T]:
     """The results in order. Drawings advance in lanes; a finished one makes room for the next.
 
-    Only `forward` runs on other threads, so callbacks need no locks.
+    Only `forward` runs on other threads, so callbacks need no locks. Raising from `on_pass` cancels.
     """
     from concurrent.futures import Future, ThreadPoolExecutor
 
@@ -46,7 +49,11 @@ def run_together(drawings: Iterable[Asking[T]], forward: Forward, capacity: Capa
     try:
         while lanes:
             lane, futures = lanes.popleft()
-            replies = [*_replies(lane, [future.result() for future in futures])]
+            answers = []
+            for future in futures:
+                answers.append(future.result())
+                on_pass()
+            replies = [*_replies(lane, answers)]
             replies += [(index, drawing, None) for index, drawing in islice(waiting, per_lane - len(lane))]
             lane = []
             for index, drawing, logits in replies:
@@ -72,7 +79,7 @@ def _passes(lane: Lane[T], cells: int) -> Iterator[Feeds]:
             yield {name: values[start : start + rows] for name, values in joined.items()}
 
 
-def _replies(lane: Lane[T], answers: list[Array]) -> Iterator[tuple[int, Asking[T], Array | None]]:
+def _replies(lane: Lane[T], answers: list[Array]) -> Iterator[tuple[int, Drawing[T], Array | None]]:
     if lane:
         logits, end = np.concatenate(answers), 0
         for index, drawing, feeds in lane:

@@ -5,12 +5,10 @@ from typing import Protocol
 
 import numpy as np
 
+from tileloom.engine.batching import Capacity, Feeds
 from tileloom.engine.devices import cores
 from tileloom.engine.model import Model
 from tileloom.files import PathLike
-from tileloom.generate.batching import Capacity
-from tileloom.generate.profile import KIND
-from tileloom.generate.unmasking import Feeds
 from tileloom.maps import Array
 
 CPU_CELLS = 700  # more than this a pass falls out of the cache
@@ -37,7 +35,7 @@ class OnnxNetwork:
 
     def __init__(self, model: PathLike, device: str, threads: int | None, cuda_graphs: bool) -> None:
         self.threads = cores() if threads is None else threads
-        self.model = Model(model, KIND, device, min(self.threads, THREADS_A_PASS), cuda_graphs)
+        self.model = Model(model, "generator", device, min(self.threads, THREADS_A_PASS), cuda_graphs)
         self.device = self.model.device
         self.capacity = Capacity(1, GPU_CELLS) if self.device == "cuda" else Capacity(self.threads, CPU_CELLS)
 

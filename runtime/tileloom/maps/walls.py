@@ -26,14 +26,14 @@ class Walls:
         self.size: list[int] = np.bincount(self.parent, minlength=solid.size).tolist()
         self.stride = stride
         self.arcs = _arcs(stride)
-        self.history: list[tuple[int, list[int]]] = []
+        self.history: list[tuple[int, int, list[int]]] = []  # a wall's cause, its cell, and the groups that it joined
 
     def copy(self) -> "Walls":
         twin = copy.copy(self)
         twin.solid, twin.parent, twin.size, twin.history = self.solid.copy(), self.parent.copy(), self.size.copy(), []
         return twin
 
-    def close(self, cell: int) -> bool:
+    def close(self, cell: int, cause: int) -> bool:
         """Make `cell` a wall, unless that would cut open space."""
         s, parent, size = self.solid, self.parent, self.size
         up, down = cell - self.stride, cell + self.stride
@@ -52,16 +52,13 @@ class Walls:
             parent[root] = roots[-1]
             size[roots[-1]] += size[root]
         s[cell] = 1
-        self.history.append((cell, roots))
+        self.history.append((cause, cell, roots))
         return True
 
-    def commit(self) -> None:
-        self.history.clear()
-
-    def undo(self) -> None:
-        """Take down the walls closed since the last commit."""
-        while self.history:
-            cell, roots = self.history.pop()
+    def undo(self, cause: int) -> None:
+        """Take down the last walls, as far as they have this cause."""
+        while self.history and self.history[-1][0] == cause:
+            _, cell, roots = self.history.pop()
             self.solid[cell] = 0
             for root in roots[:-1]:
                 self.parent[root] = root

@@ -1,0 +1,25 @@
+"""From a network's logits to the chances that tiles are drawn by. Arrays are [cells, tiles]."""
+
+import numpy as np
+
+from tileloom.maps import Array
+
+ROUNDS = 4
+CLOSE_ENOUGH = 0.02  # of a tile
+
+
+def softmax(logits: Array) -> Array:
+    odds = np.exp(logits - logits.max(1, keepdims=True))
+    return odds / odds.sum(1, keepdims=True) + 1e-12  # so that a tile that the rules call for can be scaled up
+
+
+def steer(chances: Array, least: Array, most: Array) -> Array:
+    """Scale each tile's chances until its expected count is within bounds (Sinkhorn's iteration)."""
+    for _ in range(ROUNDS):
+        expected = chances.sum(0) + 1e-12
+        wanted = np.minimum(np.maximum(expected, least), most)
+        if np.abs(wanted - expected).max() < CLOSE_ENOUGH:
+            break
+        chances = chances * ((wanted + 1e-12) / expected)
+        chances /= chances.sum(1, keepdims=True)
+    return chances

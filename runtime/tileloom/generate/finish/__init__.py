@@ -1,0 +1,64 @@
+"""From drawn tiles to a level that a game can load: its own tiles, its stairs, and keys for its doors."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from tileloom.errors import RequestError
+from tileloom.generate.canvas import Canvas
+from tileloom.generate.finish.keys import KeyPlacer
+from tileloom.generate.finish.stairs import mark_stairs, with_stairs
+from tileloom.generate.profile import Profile
+from tileloom.generate.request import Request
+from tileloom.maps import Array, Cell, Grid
+from tileloom.maps.palette import Painted, repaint
+from tileloom.maps.source import Source
+from tileloom.maps.tileset import TileSet
+
+
+class Level(NamedTuple):
+    tiles: Grid
+    editor_ids: Array | None
+    arrival: Cell | None
+    exit: Cell | None
+    notes: tuple[str, ...]
+
+
+def with_level_rules(request: Request, profile: Profile, source: Source) -> tuple[Request, Profile]:
+    """What a map needs to be finished: its stairs, and by default connectivity."""
+    tileset = profile.tileset
+    if request.keys and not tileset.locks:
+        raise RequestError("keys cannot be placed: the tile set states no locks; give a --palette that has")
+    if _has_stairs(request, tileset):
+        request = with_stairs(request, source)
+    if (request.chain or _has_keys(request, tileset)) and not profile.connected:
+        profile = replace(profile, connected=True)
+    return request, profile
+
+
+def finish(tiles: Grid, start: Canvas, seed: int) -> Level:
+    """It changes only cells that `start` has to draw, and depends only on the tiles and the seed. Raises Unfit."""
+    request, tileset, source = start.request, start.tileset, start.source
+    has_keys = _has_keys(request, tileset)
+    withheld = [lock.key for lock in tileset.locks if has_keys and isinstance(lock.key, int)]
+
+    def painted(tiles: Grid) -> Array:
+        return repaint(tiles, Painted(source.tiles, source.editor_ids), tileset, seed, withheld)
+
+    level = Painted(tiles.copy(), painted(tiles))
+    arrival, exit_ = mark_stairs(level, request, source) if _has_stairs(request, tileset) else (None, None)
+    notes = KeyPlacer(level, start, seed).place(arrival) if has_keys and arrival else []
+    changed = (level.tiles != tiles) & ~np.isin(level.editor_ids, withheld)
+    if changed.any():
+        level.editor_ids[changed] = painted(level.tiles)[changed]
+    return Level(level.tiles, level.editor_ids if tileset.has_palette else None, arrival, exit_, tuple(notes))
+
+
+def _has_keys(request: Request, tileset: TileSet) -> bool:
+    return bool(tileset.locks) and not request.raw if request.keys is None else request.keys
+
+
+def _has_stairs(request: Request, tileset: TileSet) -> bool:
+    by_default = tileset.arrival is not None and not request.raw
+    return by_default or request.chain or request.arrival is not None or _has_keys(request, tileset)

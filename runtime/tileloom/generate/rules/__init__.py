@@ -1,0 +1,48 @@
+"""The rules that always hold, one a file. To add one, write a `Rule` and name it in a field of `Request`."""
+
+import copy
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tileloom.maps import Array
+
+if TYPE_CHECKING:
+    from tileloom.generate.canvas import Canvas
+
+
+class Rule:
+    """A canvas calls these. All but `applies` and `start` are optional.
+
+    A cell is an index into `canvas.choices`, and its choices are an integer with a bit for each tile that it may take.
+    """
+
+    name: str  # in messages
+
+    @staticmethod
+    def applies(canvas: "Canvas") -> bool:
+        """Whether `canvas.request`, or a default of the model, asks for this rule."""
+        raise NotImplementedError
+
+    def start(self, canvas: "Canvas") -> None:
+        """Set up, and `canvas.require` what is plain from the start. Raise `canvas.clash` if no map can exist."""
+        raise NotImplementedError
+
+    def narrow(self, canvas: "Canvas", cell: int, old: int, new: int) -> bool:
+        """A cell's choices have narrowed. Pass on what follows with `canvas.limit`, or refuse by returning False."""
+        return True
+
+    def undo(self, canvas: "Canvas", cell: int, old: int, new: int) -> None:
+        """Take back a call of `narrow`, whatever it returned. The last is taken back first."""
+
+    def steer(self, canvas: "Canvas", cells: Array, chances: Array, rng: np.random.Generator) -> Array:
+        """Before each step: the chances [cells, tiles] to draw by. Tiles that must come first are placed here."""
+        return chances
+
+    def blame(self, canvas: "Canvas", masked: Array, repair: int, rng: np.random.Generator) -> Array:
+        """After a dead end: the cells [height, width] to draw again, which are `masked` and any that this rule adds."""
+        return masked
+
+    def copy(self) -> "Rule":
+        """For another canvas. A rule that changes a list while drawing copies it."""
+        return copy.copy(self)
