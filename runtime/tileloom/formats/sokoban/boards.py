@@ -63,13 +63,12 @@ class Collection(TextFile):
         self.unfolded += width * len(rows)
         if self.room() < 0:
             raise self.too_large(line)
-        return read_board(rows)
+        return read_board(rows, width)
 
 
-def read_board(rows: Sequence[str]) -> Board:
+def read_board(rows: Sequence[str], width: int) -> Board:
     """The outside of a closed level becomes wall."""
-    symbols = _symbols(rows)
-    width = len(symbols) // len(rows)
+    symbols = _symbols(rows, width)
     values = _grid(symbols, len(rows))
     if not (symbols[:width] + symbols[-width:] + symbols[::width] + symbols[width - 1 :: width]).strip("#?"):
         return Board(values, closed=True)
@@ -83,8 +82,8 @@ def read_board(rows: Sequence[str]) -> Board:
 
 def redrawn_rows(rows: Sequence[str], values: Array) -> list[str]:
     """The rows with new values, in the board's own spelling. The outside stays blank where the level stays closed."""
-    board = read_board(rows)
-    old = _grid(_symbols(rows), len(rows))
+    width = max(map(len, rows))
+    board, old = read_board(rows, width), _grid(_symbols(rows, width), len(rows))
     window = np.s_[board.top : board.top + values.shape[0], board.left : board.left + values.shape[1]]
     changed, is_wall, new = np.zeros(old.shape, bool), np.zeros(old.shape, bool), old.copy()
     changed[window], is_wall[window] = values != board.values, values == WALL
@@ -114,9 +113,8 @@ def _readable(row: str) -> str:
     return row.translate(FROM_LETTERS) if row.strip() else "-" * len(row)
 
 
-def _symbols(rows: Sequence[str]) -> str:
+def _symbols(rows: Sequence[str], width: int) -> str:
     """All the cells in the seven usual symbols, with short rows filled."""
-    width = max(map(len, rows))
     symbols = "".join(rows)
     if len(symbols) != width * len(rows):
         symbols = "".join([row.ljust(width) for row in rows])

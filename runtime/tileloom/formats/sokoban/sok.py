@@ -23,7 +23,7 @@ from tileloom.formats.sokoban.run_lengths import compress, expand
 from tileloom.maps import Array
 
 CODED = SYMBOLS + LETTERS + "0123456789()|"
-PLAIN_ROW = re.compile(f" *[{re.escape(SYMBOLS.replace(' ', ''))}][{re.escape(SYMBOLS)}]*")
+SYMBOL_SET = frozenset(SYMBOLS)
 PLAYER = re.compile("[@+pP]")
 HAS_WALL = re.compile(r"[#*]|BB")  # a title may be 2B
 EMPTY_ROW = re.compile(r"[1-9]\d?[-_]\|?")
@@ -116,9 +116,10 @@ def _blocks(file: SokFile, lines: list[str]) -> Iterator[Block]:
     commented = _commented(lines) if "comment" in file.content.lower() else set()
     run: list[list[str]] = []
     for index, line in enumerate([*lines, ""]):
-        if PLAIN_ROW.fullmatch(line):
+        is_blank = line.isspace()
+        if line and not is_blank and SYMBOL_SET.issuperset(line):
             rows = [line]
-        elif line.isspace():  # a row only where it squares a board off
+        elif is_blank:  # a row only where it squares a board off
             beside = run[-1][-1] if run else "".join(lines[index + 1 : index + 2])
             rows = [line] if len(beside) == len(line) and not line.strip(" ") else []
         else:
@@ -211,7 +212,8 @@ def _refuse_cut(file: SokFile, lines: list[str], blocks: list[Block], board: Boa
         rows = above.rows + below.rows
         if "".join(lines[above.end : below.start]).strip() or _count("".join(rows), "@+pP") > 1:
             continue
-        if len(rows) * max(map(len, rows)) <= 4 * board.values.size + 1024 and read_board(rows).closed:
+        width = max(map(len, rows))
+        if len(rows) * width <= 4 * board.values.size + 1024 and read_board(rows, width).closed:
             raise FileError(f"{file.path}, line {above.end + 1}: this blank line cuts a level in two; remove it")
 
 
