@@ -13,6 +13,7 @@ from tileloom.errors import RequestError, unknown
 from tileloom.generate.profile import SAMPLING
 from tileloom.generate.rules import Rule
 from tileloom.generate.rules.allowed_tiles import AllowedTiles
+from tileloom.generate.rules.apart import SPACINGS, Apart, Spacing
 from tileloom.generate.rules.connectivity import Connectivity
 from tileloom.generate.rules.counts import Counts
 from tileloom.generate.rules.entrance_distance import EntranceDistance
@@ -73,6 +74,7 @@ class Request:
     allow: Sequence[TilesIn] = option(kinds.TILES_IN, "Only these tiles; also `walkable` or `solid`.", (), AllowedTiles)
     ban: Sequence[TilesIn] = option(kinds.TILES_IN, "None of these tiles.", (), AllowedTiles)
     outer_wall: bool = option(kinds.SWITCH, "Only walls and entrances on the border.", False, AllowedTiles)
+    apart: Sequence[Spacing] = option(SPACINGS, "The least distance between these tiles and those.", (), Apart)
     symmetry: str | None = option(kinds.TEXT, "left-right, top-bottom, both, rotate or none.", None, Symmetry)
     counts: Mapping[str, Count] = option(
         kinds.COUNTS, "A tile's count over the whole map.", {}, Counts, MirroredCounts, flag="--count"
