@@ -28,10 +28,10 @@ def terrains(path: Path, tileset: TileSet) -> list[Array | None]:
     wang = {int(tile.attrib["tileid"]): tile.attrib["wangid"].split(",") for tile in source.iter("wangtile")}
     pictures: list[Array | None] = []
     for tile in tileset.tiles:
-        picture = np.array([*wang.get(tile.editor_ids[0], "0" * 8), "0"])[[[7, 0, 1], [6, 8, 2], [5, 4, 3]]]
+        picture = np.array([*wang.get(tile.editor.ids[0], "0" * 8), "0"])[[[7, 0, 1], [6, 8, 2], [5, 4, 3]]]
         for letter, flip in ("d", np.transpose), ("h", np.fliplr), ("v", np.flipud):
-            picture = flip(picture) if letter in tile.editor_flips else picture
-        pictures.append(picture if tile.editor_ids[0] in wang else None)
+            picture = flip(picture) if letter in tile.editor.flips else picture
+        pictures.append(picture if tile.editor.ids[0] in wang else None)
     return pictures
 
 

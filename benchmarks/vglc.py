@@ -14,7 +14,7 @@ import numpy as np
 
 from tileloom import Generator
 from tileloom.datasets.loading import load_dataset
-from tileloom.maps.pictures import sheet
+from tileloom.pictures.sheets import sheet
 from tileloom_models.evaluation.patterns import divergence
 
 HELD_OUT_EVERY = 5

@@ -8,8 +8,8 @@ from PIL import Image
 
 from tileloom import Generator
 from tileloom.errors import FileError
-from tileloom.maps.sprites import tile_art
 from tileloom.maps.tileset import TileSet
+from tileloom.pictures.sprites import tile_art
 
 SEED = 7
 

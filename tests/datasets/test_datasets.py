@@ -11,9 +11,11 @@ from tileloom.datasets.report import describe
 from tileloom.errors import FileError
 from tileloom.formats import write_maps
 from tileloom.formats.tiles_toml import read_tileset, write_tileset
+from tileloom.maps.editor_tiles import EditorTiles
+from tileloom.maps.look import Look
 from tileloom.maps.measures import measure
-from tileloom.maps.pictures import labelled_tiles, sheet
 from tileloom.maps.tileset import Tile, TileSet
+from tileloom.pictures.sheets import labelled_tiles, sheet
 
 LEVEL = "......\n..?...\n.E..?.\nXXXXXX\n"
 
@@ -73,7 +75,7 @@ def test_hundreds_of_tiles_are_inferred_written_and_read_back(tmp_path):
 
 
 def test_pictures_show_the_editors_own_art(tmp_path):
-    tileset = TileSet((Tile("a", "a", colour="#102030"), Tile("b", "b", colour="#c08040")))
+    tileset = TileSet((Tile("a", "a", look=Look("#102030")), Tile("b", "b", look=Look("#c08040"))))
     write_maps(tmp_path / "a.tmx", [np.eye(4, dtype=int)], tileset)
     Image.new("RGB", (32, 16), (1, 200, 3)).save(next(tmp_path.glob("*.png")))
     data = load_dataset([tmp_path], tileset)
@@ -83,7 +85,7 @@ def test_pictures_show_the_editors_own_art(tmp_path):
 
 
 def test_a_tile_set_with_any_text_and_neighbours_survives_its_file(tmp_path):
-    tiles = Tile('a "b"\\', '"', editor_ids=(-1,)), Tile("门", " ", editor_ids=(3, 4), editor_flips="hd")
+    tiles = Tile('a "b"\\', '"', editor=EditorTiles((-1,))), Tile("门", " ", editor=EditorTiles((3, 4), flips="hd"))
     tileset = replace(TileSet(tiles, ("left-right",), {"right": ((0, 1),), "below": ((1, 1),)}), editor_tileset="é")
     write_tileset(tmp_path / "tiles.toml", tileset)
     assert read_tileset(tmp_path / "tiles.toml") == tileset

@@ -5,7 +5,7 @@ import pytest
 
 from tileloom.datasets.inference import infer_tileset
 from tileloom.datasets.loading import load_dataset
-from tileloom.formats.marks import Mark
+from tileloom.formats.tile_info import TileInfo
 
 
 @pytest.mark.parametrize(
@@ -27,7 +27,7 @@ from tileloom.formats.marks import Mark
     ],
 )
 def test_what_a_tile_does_beats_what_it_is_called(name, tags, role):
-    uses = {Mark("tiled", number=0, names=(name,), tags=tags): 2, Mark("tiled", number=1): 1}
+    uses = {TileInfo("tiled", number=0, names=(name,), tags=tags): 2, TileInfo("tiled", number=1): 1}
     assert infer_tileset(uses, {}).tiles[0].role == role
 
 
@@ -44,7 +44,7 @@ def test_maps_are_read_and_reported_on_without_pytorch(tmp_path):
     (tmp_path / "a.txt").write_text("###\n#.#\n###\n")
     program = (
         "import sys; sys.modules['torch'] = None\n"
-        "from tileloom.datasets import loading, palettes, report\n"
+        "from tileloom.datasets import loading, report\n"
         "print(*report.describe(loading.load_dataset(['.'])))"
     )
     done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True, check=True)

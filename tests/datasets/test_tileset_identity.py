@@ -10,6 +10,7 @@ from PIL import Image
 from tileloom.datasets.loading import load_dataset
 from tileloom.errors import FileError
 from tileloom.formats import open_maps, read_maps
+from tileloom.maps.editor_tiles import EditorTiles
 from tileloom.maps.tileset import Tile, TileSet
 
 PATTERN = np.eye(3, dtype=int)
@@ -105,12 +106,12 @@ def test_one_tileset_that_appears_twice_is_one(game, second, tiles):
 def test_a_tileset_whose_name_tells_it_apart_goes_by_its_name(game):
     path = write_map(game / "c.tmx", [GRASS, tileset("stone/tiles.png", "stone")], PATTERN)
     found = load_dataset([path]).tileset
-    assert (found.editor_tileset, found.tiles[1].editor_tileset) == ("tiles", "stone")
+    assert (found.editor_tileset, found.tiles[1].editor.tileset) == ("tiles", "stone")
 
 
 @pytest.mark.parametrize("second", [STONE, GRASS])
 def test_tile_sets_that_number_tilesets_by_their_place_still_match(game, second):
-    tiles = Tile("a", "a", editor_ids=(0,)), Tile("b", "b", editor_ids=(0,), editor_tileset="tiles 2")
+    tiles = Tile("a", "a", editor=EditorTiles((0,))), Tile("b", "b", editor=EditorTiles((0,), tileset="tiles 2"))
     path = write_map(game / "c.tmx", [GRASS, second], PATTERN)
     known = TileSet(tiles, editor_tileset="tiles")
     assert (load_dataset([path], known).grids[0] == PATTERN).all() and (read_maps(path, known)[0] == PATTERN).all()

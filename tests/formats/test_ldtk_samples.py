@@ -48,10 +48,10 @@ def test_the_rules_give_every_stored_tile_in_the_stored_order(samples):
 def test_a_redrawn_sample_passes_the_schema_and_keeps_its_art_far_from_the_change(samples, schema, tmp_path):
     for path in samples:
         project = open_maps(path)
-        draft, spare = project.drafts[0], copy.deepcopy(project)
-        values = draft.values.copy()
+        stored, spare = project.maps[0], copy.deepcopy(project)
+        values = stored.values.copy()
         values[:6, :6] = np.random.default_rng(0).choice(project.values(), (6, 6))
-        written, *externals = map(json.loads, spare.rewritten(spare.drafts[0], values, tmp_path / "a.ldtk").values())
+        written, *externals = map(json.loads, spare.rewritten(spare.maps[0], values, tmp_path / "a.ldtk").values())
         level = externals[0] if externals else written["levels"][0]
         assert faults(schema, written | {"levels": written["levels"][:1]}) == []
         level.pop("__header__", None)  # LDtk gives a level's own file one, which the schema does not describe

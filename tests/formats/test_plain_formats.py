@@ -15,6 +15,7 @@ from tileloom.errors import FileError
 from tileloom.formats import read_maps, read_source, write_maps
 from tileloom.formats.text import to_text
 from tileloom.maps import UNDRAWN
+from tileloom.maps.editor_tiles import EditorTiles
 from tileloom.maps.tileset import Tile, TileSet
 
 ROWS = ["#####", "#.$E#", "#M.D#", "#####"]
@@ -168,7 +169,7 @@ def test_ginkas_second_kind_of_door_is_a_door(tmp_path, tiles):
 
 
 def test_numbers_are_the_editors_own_where_the_tiles_have_them(tmp_path):
-    tileset = TileSet((Tile("sky", ".", editor_ids=(-1,)), Tile("rock", "#", editor_ids=(7, 8))))
+    tileset = TileSet((Tile("sky", ".", editor=EditorTiles((-1,))), Tile("rock", "#", editor=EditorTiles((7, 8)))))
     (grid,) = read_maps(saved(tmp_path, "a.csv", "-1,7\n8,?\n"), tileset)
     write_maps(tmp_path / "b.csv", [grid], tileset)
     assert (grid.tolist(), (tmp_path / "b.csv").read_text()) == ([[0, 1], [1, UNDRAWN]], "-1,7\n7,?\n")

@@ -16,7 +16,8 @@ from tileloom import Generator
 from tileloom.errors import FileError
 from tileloom.formats import read_maps, read_source, write_maps
 from tileloom.maps import UNDRAWN
-from tileloom.maps.palette import Painted
+from tileloom.maps.editor_tiles import EditorTiles
+from tileloom.maps.palette import Painted, PaletteEntry
 from tileloom.maps.tileset import Tile, TileSet
 
 NAMES = ["floor", "wall", "door", "resource", "monster", "entrance"]
@@ -199,8 +200,8 @@ def test_a_tile_that_the_legend_lacks_gets_no_number_of_its_own(tmp_path, tiles)
 
 def test_a_palette_shows_where_a_file_has_the_games_numbers(tmp_path):
     floor, wall = (
-        Tile("floor", ".", editor_ids=(0,), weights=(1,)),
-        Tile("wall", "#", editor_ids=(7, 8), weights=(1, 1)),
+        Tile("floor", ".", editor=EditorTiles((0,)), palette=PaletteEntry((1,))),
+        Tile("wall", "#", editor=EditorTiles((7, 8)), palette=PaletteEntry((1, 1))),
     )
     tileset, new = TileSet((floor, wall)), Painted(np.array([[1, 1], [0, 1]]), np.array([[7, 8], [0, 8]]))
     assert redrawn(tmp_path / "a.csv", "7;0\n0;8\n", tileset, new) == "7;8\n0;8\n"
@@ -210,7 +211,9 @@ def test_a_palette_shows_where_a_file_has_the_games_numbers(tmp_path):
 
 
 def test_a_number_too_large_for_an_array_is_refused(tmp_path, tiles):
-    tileset = replace(tiles, tiles=tuple(replace(tile, editor_ids=(100 * i,)) for i, tile in enumerate(tiles.tiles)))
+    tileset = replace(
+        tiles, tiles=tuple(replace(tile, editor=EditorTiles((100 * i,))) for i, tile in enumerate(tiles.tiles))
+    )
     np.save(tmp_path / "a.npy", np.array([[0, 100], [200, 0]], np.uint8))
     with pytest.raises(FileError, match="holds uint8, which has no 300"):
         write_maps(tmp_path / "a.npy", [np.array([[0, 1], [2, 3]])], tileset, tmp_path / "a.npy")

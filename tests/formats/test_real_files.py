@@ -53,11 +53,11 @@ def test_tiled_sees_the_cells_that_were_read_and_written_and_no_other_change(
     for index, (path, layer) in enumerate(readable):
         paths.append(path)
         file = open_maps(path, layer=layer)
-        values = file.drafts[0].values
+        values = file.maps[0].values
         expected.append((layer, file.box, values, values[::-1, ::-1]))
         for name, new in ("same", values), ("turned", values[::-1, ::-1]):
             file, target = open_maps(path, layer=layer), tmp_path / f"{index}-{name}{path.suffix}"
-            target.write_bytes(file.rewritten(file.drafts[0], new, target)[target])
+            target.write_bytes(file.rewritten(file.maps[0], new, target)[target])
             paths.append(target)
 
     seen = as_tiled_sees(paths)
@@ -72,11 +72,11 @@ def test_tiled_sees_the_cells_that_were_read_and_written_and_no_other_change(
 def test_an_inferred_tile_set_tells_all_of_a_tiled_layers_tiles_apart(real_data, tmp_path):
     checked = 0
     for path, layer in tiled_layers(real_data)[0]:
-        values = open_maps(path, layer=layer).drafts[0].values
+        values = open_maps(path, layer=layer).maps[0].values
         if path.suffix == ".tmx" and "tiled/examples" in path.as_posix() and len(np.unique(values)) > 1:
             data = load_dataset([path], layer=layer)
             write_maps(tmp_path / "new.tmx", [data.grids[0][::-1]], data.tileset, path, layer)
-            assert (open_maps(tmp_path / "new.tmx", layer=layer).drafts[0].values == values[::-1]).all(), path
+            assert (open_maps(tmp_path / "new.tmx", layer=layer).maps[0].values == values[::-1]).all(), path
             checked += 1
     assert checked >= 15
 
@@ -97,7 +97,7 @@ def test_every_ldtk_project_is_written_back_with_the_same_content(real_data, tmp
         original = json.loads(path.read_text())
         for layer in (item["identifier"] for item in original["defs"]["layers"] if item["__type"] == "IntGrid"):
             file, tileset = open_maps(path, layer=layer), load_dataset([path], layer=layer).tileset
-            grids = Matcher(tileset).grids(file, file.drafts)
+            grids = Matcher(tileset).grids(file, file.maps)
             write_maps(tmp_path / path.name, grids[:1], tileset, f"{path}#1", layer)
             written = json.loads((tmp_path / path.name).read_text())
             assert without_paths(written) == without_paths(original)

@@ -16,6 +16,7 @@ from tileloom.datasets.loading import load_dataset
 from tileloom.errors import FileError
 from tileloom.formats import open_maps, read_maps, write_maps
 from tileloom.maps import UNDRAWN
+from tileloom.maps.editor_tiles import EditorTiles
 from tileloom.maps.tileset import Tile, TileSet
 
 H = 1 << 31
@@ -47,7 +48,7 @@ def tmx(folder, body=None, tiles="", attributes='orientation="orthogonal"'):
 
 
 def values_of(path, layer=None):
-    return open_maps(path, layer=layer).drafts[0].values
+    return open_maps(path, layer=layer).maps[0].values
 
 
 @pytest.mark.parametrize("how", ["xml", "csv", *PACKERS])
@@ -62,7 +63,9 @@ def test_every_encoding_is_read_and_kept_with_its_flips(tmp_path, how):
 def test_a_property_comes_before_a_class_and_a_class_before_an_id(tmp_path):
     tiles = '<tile id="0" type="b"><properties><property name="tileloom" value="a"/></properties></tile>'
     path = tmx(tmp_path, tiles=tiles + '<tile id="1" class="B"/>')
-    tileset = TileSet((Tile("a", "a"), Tile("b", "b"), Tile("c", "c", editor_ids=(0, 1, 2, 3))), editor_tileset="art")
+    tileset = TileSet(
+        (Tile("a", "a"), Tile("b", "b"), Tile("c", "c", editor=EditorTiles((0, 1, 2, 3)))), editor_tileset="art"
+    )
     assert read_maps(path, tileset)[0].tolist() == [[0, 1, 1], [2, UNDRAWN, 0], [0, 0, 2]]
     with pytest.raises(FileError, match="cell 0,1: tile 2 of the tileset 'art' is not in the tile set"):
         read_maps(path, replace(tileset, editor_tileset="other"))
@@ -74,14 +77,16 @@ def test_tiles_that_share_a_class_stay_apart_and_those_that_share_the_property_m
         tmp_path, tiles='<tile id="0" type="wall"/><tile id="1" type="wall"/>' + merged.format(2) + merged.format(3)
     )
     data = load_dataset([path])
-    found = {(tile.editor_ids, tile.editor_flips, tile.role) for tile in data.tileset.tiles}
+    found = {(tile.editor.ids, tile.editor.flips, tile.role) for tile in data.tileset.tiles}
     walls = {((0,), "", "wall"), ((0,), "h", "wall"), ((1,), "", "wall")}
     assert found == walls | {((2, 3), "", "item"), ((-1,), "", "floor")}
     assert len(np.unique(data.grids[0])) == 5
 
 
 def test_cells_whose_tile_is_unchanged_keep_their_variant_and_flags(tmp_path):
-    tileset = TileSet((Tile("none", ".", editor_ids=(-1,)), Tile("any", "#", editor_ids=(1, 0, 2, 3))))
+    tileset = TileSet(
+        (Tile("none", ".", editor=EditorTiles((-1,))), Tile("any", "#", editor=EditorTiles((1, 0, 2, 3))))
+    )
     write_maps(path := tmx(tmp_path), [np.ones((3, 3), int)], tileset, path)
     assert (values_of(path) == np.where(GIDS, GIDS, 2)).all()
 
@@ -108,7 +113,7 @@ def test_an_infinite_map_gains_chunks_where_it_needs_them(tmp_path_factory, new,
         outline = {"infinite": True, "tilesets": [{"firstgid": 1}], "layers": [{"type": "tilelayer", "chunks": chunks}]}
         (path := folder / "a.tmj").write_text(json.dumps(outline))
     file = open_maps(path)
-    path.write_bytes(file.rewritten(file.drafts[0], new, path)[path])
+    path.write_bytes(file.rewritten(file.maps[0], new, path)[path])
     assert open_maps(path).box == (-3, -2, 7, 6) and (values_of(path) == new).all()
 
 

@@ -102,7 +102,7 @@ def write_map(tmp_path):
 
 def kept(path):
     file = open_maps(path)
-    return {(x, y) for y, x in np.argwhere(file.locked(file.drafts[0])).tolist()}
+    return {(x, y) for y, x in np.argwhere(file.locked(file.maps[0])).tolist()}
 
 
 @pytest.mark.parametrize("case", PICTURES)

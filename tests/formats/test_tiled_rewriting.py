@@ -15,6 +15,7 @@ from hypothesis.extra.numpy import arrays
 
 from tileloom.errors import FileError
 from tileloom.formats import open_maps, read_maps, write_maps
+from tileloom.maps.editor_tiles import EditorTiles
 from tileloom.maps.tileset import Tile, TileSet
 
 GIDS = arrays(np.int64, (3, 4), elements=st.sampled_from([0, 1, 2, 17, 3 | 1 << 31]))
@@ -25,7 +26,7 @@ ONES = np.ones((3, 4), np.int64)
 
 def redrawn(path, values, target):
     file = open_maps(path)
-    return file.rewritten(file.drafts[0], values, target)[target]
+    return file.rewritten(file.maps[0], values, target)[target]
 
 
 def packed(gids):
@@ -191,17 +192,17 @@ def test_a_copy_of_an_opened_map_is_saved_after_its_folder_has_gone(tmp_path, mo
     file, target = open_maps(name), tmp_path / name
     monkeypatch.chdir(tmp_path)
     shutil.rmtree(folder)
-    target.write_bytes(copy.deepcopy(file).rewritten(file.drafts[0], 2 * ONES, target)[target])
-    assert (open_maps(target).drafts[0].values == 2).all()
-    assert copy.deepcopy(file).rewritten(file.drafts[0], ONES, target)[target].decode() == text("maps/")
+    target.write_bytes(copy.deepcopy(file).rewritten(file.maps[0], 2 * ONES, target)[target])
+    assert (open_maps(target).maps[0].values == 2).all()
+    assert copy.deepcopy(file).rewritten(file.maps[0], ONES, target)[target].decode() == text("maps/")
 
 
 @pytest.mark.parametrize("name", ["a.tmx", "a.tmj"])
 def test_names_with_control_characters_make_files_that_read_back(tmp_path, as_tiled_sees, name):
     names = ["a\x1bb", "a\x00b", "a_b", "a\\u001bb", "a\nb", "a\uffffb"]
-    tiles = (Tile(name, str(number), editor_ids=(number,)) for number, name in enumerate(names))
+    tiles = (Tile(name, str(number), editor=EditorTiles((number,))) for number, name in enumerate(names))
     tileset, grid = TileSet(tuple(tiles), editor_tileset="\x07"), np.arange(6).reshape(2, 3)
     write_maps(tmp_path / name, [grid], tileset)
     assert (read_maps(tmp_path / name, tileset)[0] == grid).all()
-    assert [open_maps(tmp_path / name).mark(gid).group for gid in range(1, 7)] == names
+    assert [open_maps(tmp_path / name).tile_info(gid).group for gid in range(1, 7)] == names
     assert len(as_tiled_sees([tmp_path / name])[0].findall("tileset/tile")) == 6

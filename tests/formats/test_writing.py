@@ -7,7 +7,7 @@ import pytest
 from tileloom import Generator
 from tileloom.errors import FileError, RequestError
 from tileloom.formats import read_maps, read_source, write_maps
-from tileloom.maps.pictures import sheet
+from tileloom.pictures.sheets import sheet
 
 GRIDS = [np.roll(np.eye(5, dtype=int), shift, 0) for shift in range(4)]
 

@@ -174,7 +174,10 @@ def test_a_redraw_says_when_it_does_not_know_the_kept_doors(game):
 
 
 def test_stairs_stay_off_the_border_where_the_games_own_do(game):
-    inside = Generator(replace(game.profile, tileset=replace(game.tileset, stairs_inside=True)), game.network)
+    inside = Generator(
+        replace(game.profile, tileset=replace(game.tileset, game=replace(game.tileset.game, stairs_inside=True))),
+        game.network,
+    )
     floors = inside.generate(8, 0, chain=True, arrival=(0, 4), **SMALL)
     assert floors[0].arrival == (0, 4) and all(0 < min(level.exit) <= max(level.exit) < 8 for level in floors)
 

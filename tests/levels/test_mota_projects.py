@@ -8,7 +8,7 @@ from tileloom.formats import read_maps, read_source
 from tileloom.formats.mota import project as project_module
 from tileloom.formats.mota.scripts import Script
 from tileloom.levels.mota import add_floors
-from tileloom.maps.tileset import Lock
+from tileloom.maps.game_rules import Lock
 
 
 def files_in(folder):
@@ -17,10 +17,13 @@ def files_in(folder):
 
 def test_scripted_tiles_bosses_and_backdrops_stay_out_of_the_palette(tower, project):
     tileset = tower.with_palette(project).tileset
-    used = {tile.name: {i for i, w in zip(tile.editor_ids, tile.weights, strict=True) if w} for tile in tileset.tiles}
+    used = {
+        tile.name: {i for i, w in zip(tile.editor.ids, tile.palette.weights, strict=True) if w}
+        for tile in tileset.tiles
+    }
     assert used.pop("entrance") <= {187, 188}
     assert used == {"floor": {0}, "wall": {1}, "door": {81, 82}, "resource": {27, 31}, "monster": {201}}
-    assert (tileset.locks, tileset.arrival, tileset.exit) == ((Lock(81, 21), Lock(82, 22)), 188, 187)
+    assert (tileset.game.locks, tileset.game.arrival, tileset.game.exit) == ((Lock(81, 21), Lock(82, 22)), 188, 187)
 
 
 def test_new_floors_join_the_tower_and_nothing_else_changes(tower, project):

@@ -47,7 +47,7 @@ def test_a_palette_is_learned_from_tiled_maps_by_their_classes(tower, level, tmp
     level.save(tmp_path / "level.tmx")
     for index, tile in enumerate(tower.with_palette(tmp_path).tileset.tiles):
         numbers, counts = np.unique(level.editor_ids[level.tiles == index], return_counts=True)
-        assert dict(zip(tile.editor_ids, tile.weights, strict=True)) == dict(zip(numbers, counts, strict=True))
+        assert dict(zip(tile.editor.ids, tile.palette.weights, strict=True)) == dict(zip(numbers, counts, strict=True))
 
 
 def test_a_palette_beside_a_model_reaches_the_plugins(cli, project, tmp_path):
@@ -65,7 +65,7 @@ def test_generate_takes_a_palette_and_reports_the_stairs(cli, palette, tmp_path)
     assert cli("generate", "-n", 2, "--seed", 1, "--palette", palette, *options).returncode == 0
     first, second = map(json.loads, (tmp_path / "r.jsonl").read_text().splitlines())
     assert (first["arrival"], second["arrival"]) == ([1, 2], first["exit"])
-    assert open_maps(tmp_path / "maps.csv").drafts[0].values[2, 1] == 88
+    assert open_maps(tmp_path / "maps.csv").maps[0].values[2, 1] == 88
 
 
 @pytest.mark.parametrize(
@@ -73,7 +73,7 @@ def test_generate_takes_a_palette_and_reports_the_stairs(cli, palette, tmp_path)
     [
         ('"floor"', '"grass"', "unknown tile 'grass'"),
         ("[2, 1]", "[2]", "'door' needs one weight for each"),
-        ("[2, 1]", "[2, -1]", "weights of 'door' must be numbers"),
+        ("[2, 1]", "[2, -1]", "'door', weights must be numbers"),
         ("key = 22", "key = 99", "no tile has the editor id 99"),
         ("key = 22", "key = 201", "the key 201 needs the role item"),
         ("door = 82", "door = 81", "the door 81 is in two locks"),

@@ -55,7 +55,7 @@ def test_a_folder_of_tiled_maps_becomes_a_model_that_redraws_them(levels, tmp_pa
     assert generator.profile.window == 8 and generator.tileset.flips == ()
     source = levels / "level-1.tmx"
     generator.generate(1, 0, source=source, region=(0, 0, 6, 6))[0].save(tmp_path / "new.tmx")
-    old, new = (open_maps(path).drafts[0].values for path in (source, tmp_path / "new.tmx"))
+    old, new = (open_maps(path).maps[0].values for path in (source, tmp_path / "new.tmx"))
     assert (old[:, 6:] == new[:, 6:]).all() and (old != new).any()
 
 

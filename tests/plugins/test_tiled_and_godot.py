@@ -198,7 +198,7 @@ def own_model(tmp_path_factory):
 
 def test_a_model_trained_on_the_tileset_needs_no_set_up(editor, request, tmp_path):
     own_model = request.getfixturevalue("own_model")  # only now, so that a missing editor skips the training too
-    names = {tile.editor_ids[0]: tile.name for tile in Generator.load(own_model, "cpu").tileset.tiles}
+    names = {tile.editor.ids[0]: tile.name for tile in Generator.load(own_model, "cpu").tileset.tiles}
     for tile in range(6):
         editor.name_tile(tile, "")
     editor.paint("Floor", [[x, y, RESOURCE, flips] for x, y, _, flips in room()])

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from serve.servers import http_server, tower_with_floor_named
 from serve.studio import as_glyphs, chromium, open_studio
-from tileloom.maps.pictures import sheet
+from tileloom.pictures.sheets import sheet
 from tileloom.play.world import WorldModel
 
 HALL = "#########\n" + "#.......#\n" * 5 + "#E.....M#\n#########\n"

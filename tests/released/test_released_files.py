@@ -12,7 +12,8 @@ import pytest
 from tileloom import Generator, WorldModel
 from tileloom.errors import ModelError
 from tileloom.formats import read_maps
-from tileloom.formats.tiles_toml import read_palette, read_tileset, write_tileset
+from tileloom.formats.palettes.file import read_palette
+from tileloom.formats.tiles_toml import read_tileset, write_tileset
 from tileloom.play.episodes import read_episodes
 from tileloom_exporter import export_checkpoint
 from tileloom_models.checkpoints import LAST, load_checkpoint

@@ -4,6 +4,7 @@ import msgspec
 import pytest
 
 from tileloom.formats.matching import Matcher
+from tileloom.maps.editor_tiles import EditorTiles
 from tileloom.maps.tileset import Tile, TileSet
 from tileloom.serve import editing
 from tileloom.serve.messages import EditorTile, MatchParams, PaintParams, Stroke
@@ -14,7 +15,8 @@ EMPTY = UNDRAWN = -1
 TOP_ROW = [0, 0, 5, 1]
 NAMED = [{"number": 7, "names": ["Floor"]}, {"number": 8, "names": ["rock", "wall"]}]
 TRAINED = TileSet(
-    (Tile("grass", ".", editor_ids=(7, 9)), Tile("rock", "#", "wall", editor_ids=(8,))), editor_tileset="outside"
+    (Tile("grass", ".", editor=EditorTiles((7, 9))), Tile("rock", "#", "wall", editor=EditorTiles((8,)))),
+    editor_tileset="outside",
 )
 
 
@@ -74,8 +76,8 @@ def test_numbers_count_only_in_the_tileset_that_the_model_was_trained_on(tileset
 
 
 def test_tilesets_of_one_name_are_told_apart_by_their_pictures_in_any_order():
-    grass = Tile("grass", ".", editor_ids=(7,), editor_tileset="tiles (grass/tiles.png, 16x16, 0123abcd)")
-    rock = Tile("rock", "#", "wall", editor_ids=(7,), editor_tileset="tiles (cave/tiles.png, 16x16, 4567abcd)")
+    grass = Tile("grass", ".", editor=EditorTiles((7,), tileset="tiles (grass/tiles.png, 16x16, 0123abcd)"))
+    rock = Tile("rock", "#", "wall", editor=EditorTiles((7,), tileset="tiles (cave/tiles.png, 16x16, 4567abcd)"))
     tilesets = [
         {"names": ["tiles"], "numbers": [7], "image": f"/game/{folder}/tiles.png", "tile_size": [16, 16]}
         for folder in ("cave", "grass")
@@ -93,7 +95,7 @@ def test_a_palettes_picks_are_painted_in_the_region_and_a_tile_that_is_picked_ag
 
 def test_thousands_of_tiles_that_mean_nothing_to_the_model_are_never_matched(monkeypatch):
     matched, tile = [], Matcher.tile
-    monkeypatch.setattr(Matcher, "tile", lambda matcher, mark: matched.append(mark.number) or tile(matcher, mark))
+    monkeypatch.setattr(Matcher, "tile", lambda matcher, info: matched.append(info.number) or tile(matcher, info))
     editor_map = described(names=["outside"], numbers=list(range(50_000)))
     assert match(TRAINED, editor_map).missing == []
     assert paint(TRAINED, editor_map, tiles=rows([1] * 5, 0))

@@ -11,8 +11,8 @@ from PIL import Image
 from serve.servers import ENDLESS
 from tileloom.engine.manifest import find_model
 from tileloom.generate.request import OPTIONS
-from tileloom.maps.pictures import sheet
-from tileloom.maps.sprites import tile_art
+from tileloom.pictures.sheets import sheet
+from tileloom.pictures.sprites import tile_art
 from tileloom.serve.messages import GenerateParams
 from tileloom.serve.wire import MAX_BYTES
 from tileloom_plugins.python.client import ServerError

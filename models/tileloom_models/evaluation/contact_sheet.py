@@ -4,8 +4,8 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from tileloom.maps import UNDRAWN, Grid
-from tileloom.maps.pictures import BACKGROUND, sheet
 from tileloom.maps.tileset import TileSet
+from tileloom.pictures.sheets import BACKGROUND, sheet
 from tileloom_models.evaluation.result import Evaluation
 
 LONGEST_SIDE = 40  # of larger maps, the top left corner is shown

@@ -8,7 +8,7 @@ import numpy as np
 from tileloom.datasets.inference import infer_tileset
 from tileloom.errors import RequestError
 from tileloom.files import PathLike
-from tileloom.formats.marks import Mark
+from tileloom.formats.tile_info import TileInfo
 from tileloom.maps import Array
 from tileloom.maps.tileset import TileSet
 from tileloom.play.episodes import Episodes, episode_files
@@ -34,7 +34,7 @@ def game_of(episodes: Episodes, tileset: TileSet | None) -> Game:
             patch *= 2
         return Game(width, height, CODES, episodes.names, episodes.continuous, patch=patch)
     tiles = int(episodes.frames.max()) + 1
-    tileset = tileset or infer_tileset({Mark("number", number=tile): 1 for tile in range(max(tiles, 2))}, {})
+    tileset = tileset or infer_tileset({TileInfo("number", number=tile): 1 for tile in range(max(tiles, 2))}, {})
     if tiles > len(tileset):
         raise RequestError(f"the episodes use the tile id {tiles - 1}, and the tile set ends at {len(tileset) - 1}")
     return Game(width, height, len(tileset), episodes.names, episodes.continuous, tileset)

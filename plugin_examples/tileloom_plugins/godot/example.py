@@ -9,8 +9,8 @@ import numpy as np
 
 from tileloom.formats import write_maps
 from tileloom.maps import Grid
-from tileloom.maps.sprites import SIZE
 from tileloom.maps.tileset import TileSet
+from tileloom.pictures.sprites import SIZE
 from tileloom_plugins.example import SEED, start_example, tile_sheet
 from tileloom_plugins.godot import ADDON, addon_folder
 from tileloom_plugins.install import files_in, install, write_files

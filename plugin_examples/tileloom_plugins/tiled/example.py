@@ -5,8 +5,8 @@ from pathlib import Path
 from xml.sax.saxutils import quoteattr
 
 from tileloom.maps import Grid
-from tileloom.maps.sprites import SIZE
 from tileloom.maps.tileset import TileSet
+from tileloom.pictures.sprites import SIZE
 from tileloom_plugins.example import SEED, start_example, tile_sheet
 from tileloom_plugins.install import write_files
 

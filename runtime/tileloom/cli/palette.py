@@ -21,7 +21,7 @@ def command(paths: tuple[str, ...], model: str, layer: str | None, output: str, 
     """
     from tileloom.engine.manifest import find_model, part_path
     from tileloom.files import read_bytes, same_file, write_bytes
-    from tileloom.formats.tiles_toml import write_palette
+    from tileloom.formats.palettes.file import write_palette
     from tileloom.generate.generator import Generator, palette_path
 
     target, original = Path(output), find_model(model)
@@ -41,5 +41,5 @@ def command(paths: tuple[str, ...], model: str, layer: str | None, output: str, 
     for copy, source in copies.items():
         write_bytes(copy, read_bytes(source))
     write_palette(toml, tileset)
-    ids = sum(len(tile.editor_ids) for tile in tileset.tiles)
-    say(f"wrote {toml}: {ids} of the game's tiles, and {len(tileset.locks)} lock(s)")
+    ids = sum(len(tile.editor.ids) for tile in tileset.tiles)
+    say(f"wrote {toml}: {ids} of the game's tiles, and {len(tileset.game.locks)} lock(s)")

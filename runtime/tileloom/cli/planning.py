@@ -45,7 +45,7 @@ def _model_files(model: PathLike) -> list[Path]:
 
 def _map_files(path: Path) -> list[Path]:
     if os.path.isdir(path):
-        from tileloom.datasets.loading import find_files
+        from tileloom.formats.reading import find_files
 
         return list(find_files([path]))
     if "#" in path.name and not os.path.exists(path):

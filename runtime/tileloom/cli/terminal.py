@@ -15,7 +15,7 @@ from tileloom.maps.tileset import Tile, TileSet
 
 def to_ansi(grid: Grid, tileset: TileSet, source: Source | None = None) -> str:
     """Two columns a cell, so that cells are square. Undrawn cells are blank."""
-    ground = next((tile.rgb for tile in tileset.tiles if tile.sprite == "floor"), None)
+    ground = next((tile.look.rgb for tile in tileset.tiles if tile.look.sprite == "floor"), None)
     lines = []
     for row, glyphs in zip(grid.tolist(), to_text(grid, tileset, source).splitlines(), strict=True):
         cells = zip(row, glyphs, strict=True)
@@ -44,7 +44,7 @@ def watcher(tileset: TileSet, number: int) -> Callable[[int, Grid], None]:
 
 
 def _cell(tile: Tile, glyph: str, ground: tuple[int, int, int] | None) -> str:
-    if ground and tile.role != "wall" and tile.sprite != "floor":
-        return click.style(glyph + " ", fg=tile.rgb, bg=ground, bold=True)
-    red, green, blue = (value * 2 // 3 for value in tile.rgb)
-    return click.style(glyph + " ", fg=(red, green, blue), bg=tile.rgb)
+    if ground and tile.role != "wall" and tile.look.sprite != "floor":
+        return click.style(glyph + " ", fg=tile.look.rgb, bg=ground, bold=True)
+    red, green, blue = (value * 2 // 3 for value in tile.look.rgb)
+    return click.style(glyph + " ", fg=(red, green, blue), bg=tile.look.rgb)

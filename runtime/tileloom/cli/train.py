@@ -121,7 +121,7 @@ def _load(
     from tileloom.datasets.report import describe
     from tileloom.files import replacing
     from tileloom.formats.tiles_toml import write_tileset
-    from tileloom.maps.pictures import labelled_tiles
+    from tileloom.pictures.sheets import labelled_tiles
 
     toml = folder / "tiles.toml"
     if leads and tiles == toml:

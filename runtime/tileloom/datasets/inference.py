@@ -11,13 +11,15 @@ from typing import NamedTuple
 
 from tileloom.errors import FileError
 from tileloom.formats.legends import SOKOBAN_NAMES, Legend, sokoban_legend
-from tileloom.formats.marks import Mark
 from tileloom.formats.matching import loosely
+from tileloom.formats.tile_info import TileInfo
 from tileloom.formats.tiled.identity import name_in
+from tileloom.maps.editor_tiles import EditorTiles
+from tileloom.maps.look import Look
 from tileloom.maps.tileset import MAX_TILES, RESERVED_NAMES, Tile, TileSet
 
 
-class Look(NamedTuple):
+class Guess(NamedTuple):
     words: str
     role: str
     glyph: str
@@ -26,26 +28,26 @@ class Look(NamedTuple):
 
 
 # The first row with a word from a tile's name, or else from its tags, gives its role and its look.
-LOOKS = (
-    Look("player spawn hero start", "entrance", "@", "#4cc9f0", "hero"),
-    Look("entrance exit stair", "entrance", "E", "#80ed99", "stairs"),
-    Look("door gate", "gate", "D", "#e9a23b", "door"),
-    Look("monster enemy", "gate", "M", "#ef476f", "slime"),
-    Look("box crate", "item", "B", "#e9b44c", "crate"),
-    Look("goal target", "item", "o", "#80ed99", "target"),
-    Look("resource item gold coin key gem treasure pickupable collectable", "item", "$", "#ffd166", "gem"),
-    Look("ladder", "floor", "H", "#d9c7a3", "ladder"),
-    Look("rope", "floor", "-", "#d9c7a3", "rope"),
-    Look("floor empty passable air", "floor", ".", "#2b2d42", "floor"),
-    Look("void", "wall", "_", "#08080c", ""),
-    Look("diggable breakable brick", "wall", "%", "#b0766a", "bricks"),
-    Look("water lava", "wall", "~", "#3a6ea5", "water"),
-    Look("block", "wall", "X", "#5e9c8f", "crate"),
-    Look("wall solid collision collides stone rock dirt", "wall", "#", "#8d99ae", "bricks"),
+GUESSES = (
+    Guess("player spawn hero start", "entrance", "@", "#4cc9f0", "hero"),
+    Guess("entrance exit stair", "entrance", "E", "#80ed99", "stairs"),
+    Guess("door gate", "gate", "D", "#e9a23b", "door"),
+    Guess("monster enemy", "gate", "M", "#ef476f", "slime"),
+    Guess("box crate", "item", "B", "#e9b44c", "crate"),
+    Guess("goal target", "item", "o", "#80ed99", "target"),
+    Guess("resource item gold coin key gem treasure pickupable collectable", "item", "$", "#ffd166", "gem"),
+    Guess("ladder", "floor", "H", "#d9c7a3", "ladder"),
+    Guess("rope", "floor", "-", "#d9c7a3", "rope"),
+    Guess("floor empty passable air", "floor", ".", "#2b2d42", "floor"),
+    Guess("void", "wall", "_", "#08080c", ""),
+    Guess("diggable breakable brick", "wall", "%", "#b0766a", "bricks"),
+    Guess("water lava", "wall", "~", "#3a6ea5", "water"),
+    Guess("block", "wall", "X", "#5e9c8f", "crate"),
+    Guess("wall solid collision collides stone rock dirt", "wall", "#", "#8d99ae", "bricks"),
 )
-PLAIN_FLOOR = next(look for look in LOOKS if "floor" in look.words)
-PLAIN_WALL = LOOKS[-1]
-# Words that state how a tile behaves, and so rule out the looks that other words only suggest.
+PLAIN_FLOOR = next(guess for guess in GUESSES if "floor" in guess.words)
+PLAIN_WALL = GUESSES[-1]
+# Words that state how a tile behaves, and so rule out the guesses that other words only suggest.
 SOLID_WORDS = {"solid", "collision", "collide", "collidable", "impassable"}
 PASSABLE_WORDS = {"passable", "walkable"}
 NEGATIONS = ("no", "non", "not")
@@ -53,85 +55,82 @@ USUAL_GLYPHS = {"#": "wall", ".": "floor", " ": "empty"}
 EMPTY = (("tiled", -1), ("ldtk", 0))
 
 
-def infer_tileset(uses: Mapping[Mark, int], legend: Legend) -> TileSet:
-    """`uses` says how many cells have each mark. The commonest tiles come first."""
-    glyphs = {mark.glyph for mark in uses}
+def infer_tileset(uses: Mapping[TileInfo, int], legend: Legend) -> TileSet:
+    """`uses` says how many cells have each of the files' tiles. The commonest tiles come first."""
+    glyphs = {info.glyph for info in uses}
     if not legend and set(" #$.@") <= glyphs <= set(SOKOBAN_NAMES):
         legend = sokoban_legend()
-    groups: dict[object, list[Mark]] = {}
-    for mark in sorted(uses, key=lambda mark: (-uses[mark], mark.glyph, mark.number or 0, mark.tileset, mark.flips)):
-        mark = legend.get(mark.glyph, mark)
-        groups.setdefault(mark.group or (mark.glyph, mark.number, mark.tileset, mark.flips), []).append(mark)
+    groups: dict[object, list[TileInfo]] = {}
+    for info in sorted(uses, key=lambda info: (-uses[info], info.glyph, info.number or 0, info.tileset, info.flips)):
+        info = legend.get(info.glyph, info)
+        groups.setdefault(info.group or (info.glyph, info.number, info.tileset, info.flips), []).append(info)
     if len(groups) > MAX_TILES:
         raise FileError(f"the maps use {len(groups)} tiles, and the limit is {MAX_TILES}; merge some in a tiles.toml")
     if len(groups) < 2:
         raise FileError("every cell of these maps is the same tile; if they have layers, choose another with --layer")
 
-    tilesets = Counter(marks[0].tileset for marks in groups.values() if marks[0].tileset)
+    tilesets = Counter(infos[0].tileset for infos in groups.values() if infos[0].tileset)
     main = max(tilesets, key=tilesets.__getitem__, default="")
     taken, shared = set(RESERVED_NAMES), _shared_names(groups.values())
     spare = (glyph for glyph in _all_glyphs() if glyph not in glyphs)
-    looks_used: Counter[Look] = Counter()
+    guesses_used: Counter[Guess] = Counter()
     claimed: set[tuple[str, int | None, str]] = set()
     tiles: list[Tile] = []
-    for marks in groups.values():
-        first, name = marks[0], _name(marks[0], main)
-        look = _look(name, first)
-        glyph = first.glyph or (look.glyph if look and look.glyph not in glyphs else next(spare))
+    for infos in groups.values():
+        first, name = infos[0], _name(infos[0], main)
+        guess = _guess(name, first)
+        glyph = first.glyph or (guess.glyph if guess and guess.glyph not in glyphs else next(spare))
         glyphs.add(glyph)
-        own = list(dict.fromkeys((m.tileset, m.number, "" if first.group else m.flips) for m in marks))
+        own = list(dict.fromkeys((m.tileset, m.number, "" if first.group else m.flips) for m in infos))
         own = [key for key in own if key[0] == first.tileset and key not in claimed]
         claimed.update(own)
-        tiles.append(
-            Tile(
-                name=_unused(name, taken, shared),
-                glyph=glyph,
-                role=look.role if look else "floor",
-                colour=first.colour or (look.colour if look and not looks_used[look] else _colour(len(tiles))),
-                density=bool(look and look.role in ("gate", "item") and sum(tile.density for tile in tiles) < 8),
-                sprite=look.sprite if look else "",
-                editor_ids=tuple(number for _, number, _ in own if number is not None),
-                editor_tileset="" if first.tileset == main else first.tileset,
-                editor_flips="" if first.group else first.flips,
-            )
+        editor = EditorTiles(
+            ids=tuple(number for _, number, _ in own if number is not None),
+            tileset="" if first.tileset == main else first.tileset,
+            flips="" if first.group else first.flips,
         )
-        looks_used.update([look] if look else [])
+        colour = first.colour or (guess.colour if guess and not guesses_used[guess] else _colour(len(tiles)))
+        look = Look(colour, guess.sprite if guess else "")
+        role = guess.role if guess else "floor"
+        density = role in ("gate", "item") and sum(tile.density for tile in tiles) < 8
+        tiles.append(Tile(_unused(name, taken, shared), glyph, role, density, look, editor))
+        guesses_used.update([guess] if guess else [])
     return TileSet(tuple(tiles), editor_tileset=main, neighbours_from="terrain" if _is_art(groups.values()) else "")
 
 
-def _is_art(groups: Collection[list[Mark]]) -> bool:
+def _is_art(groups: Collection[list[TileInfo]]) -> bool:
     """Tiled's tiles are pictures that must fit together, unless they have been given meanings."""
-    own = [marks[0] for marks in groups if marks[0].tileset and not marks[0].group]
-    return any(mark.terrain for mark in own) or 2 * sum(not mark.names for mark in own) > len(groups)
+    own = [infos[0] for infos in groups if infos[0].tileset and not infos[0].group]
+    return any(info.terrain for info in own) or 2 * sum(not info.names for info in own) > len(groups)
 
 
-def _name(mark: Mark, main: str) -> str:
-    if mark.group.strip():
-        return mark.group
-    if mark.names and mark.names[0].strip():
-        name = mark.names[0]
-    elif mark.glyph:
-        name = f"tile-{mark.glyph}" if mark.glyph.isalnum() else unicodedata.name(mark.glyph, "tile").lower()
-        name = USUAL_GLYPHS.get(mark.glyph, name.replace(" ", "-"))
-    elif (mark.kind, mark.number) in EMPTY:
+def _name(info: TileInfo, main: str) -> str:
+    if info.group.strip():
+        return info.group
+    if info.names and info.names[0].strip():
+        name = info.names[0]
+    elif info.glyph:
+        name = f"tile-{info.glyph}" if info.glyph.isalnum() else unicodedata.name(info.glyph, "tile").lower()
+        name = USUAL_GLYPHS.get(info.glyph, name.replace(" ", "-"))
+    elif (info.kind, info.number) in EMPTY:
         name = "empty"
     else:
-        name = f"{'tile' if mark.tileset in ('', main) else name_in(mark.tileset)}-{mark.number}"
-    return f"{name}-{mark.flips}" if mark.flips else name
+        name = f"{'tile' if info.tileset in ('', main) else name_in(info.tileset)}-{info.number}"
+    return f"{name}-{info.flips}" if info.flips else name
 
 
-def _look(name: str, mark: Mark) -> Look | None:
-    named, tagged = _words(mark.names or [name]), _words(mark.tags)
-    allowed, default = list(LOOKS), None
+def _guess(name: str, info: TileInfo) -> Guess | None:
+    named, tagged = _words(info.names or [name]), _words(info.tags)
+    allowed, default = list(GUESSES), None
     if (named | tagged) & SOLID_WORDS:
         # A door or an enemy is solid too, but only until it is dealt with. As a wall, it would cut the map in two.
-        allowed, default = [look for look in LOOKS if look.role in ("wall", "gate")], PLAIN_WALL
+        allowed, default = [guess for guess in GUESSES if guess.role in ("wall", "gate")], PLAIN_WALL
     elif tagged & PASSABLE_WORDS:
-        allowed, default = [look for look in LOOKS if look.role != "wall"], PLAIN_FLOOR
+        allowed, default = [guess for guess in GUESSES if guess.role != "wall"], PLAIN_FLOOR
     for words in (named, tagged):
-        for look in allowed:
-            if words & _words([look.words]):
-                return look
+        for guess in allowed:
+            if words & _words([guess.words]):
+                return guess
     return default
 
 
@@ -144,12 +143,12 @@ def _words(texts: Iterable[str]) -> set[str]:
     return found
 
 
-def _shared_names(groups: Collection[list[Mark]]) -> set[str]:
-    """Names that the marks of several tiles carry. A tile with such a name would read them all as itself."""
+def _shared_names(groups: Collection[list[TileInfo]]) -> set[str]:
+    """Names that the files give to several tiles. A tile with such a name would read them all as itself."""
     carried = Counter(
-        name for marks in groups for name in {loosely(n) for m in marks if not m.flips and not m.glyph for n in m.names}
+        name for infos in groups for name in {loosely(n) for m in infos if not m.flips and not m.glyph for n in m.names}
     )
-    return {name for name, tiles in carried.items() if tiles > 1} - {loosely(marks[0].group) for marks in groups}
+    return {name for name, tiles in carried.items() if tiles > 1} - {loosely(infos[0].group) for infos in groups}
 
 
 def _unused(name: str, taken: set[str], shared: set[str]) -> str:

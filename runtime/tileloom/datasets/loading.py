@@ -1,6 +1,5 @@
 """Finding and reading the maps to train on. A bad file inside a folder is skipped; one given by name is an error."""
 
-import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -15,16 +14,16 @@ from tileloom.datasets.inference import infer_tileset
 from tileloom.datasets.neighbours import with_neighbours
 from tileloom.errors import FileError
 from tileloom.files import PathLike
-from tileloom.formats import holds_maps, open_maps
 from tileloom.formats.contents import HOLE, MapFile
 from tileloom.formats.legends import Legend, read_legend
-from tileloom.formats.marks import Mark
 from tileloom.formats.matching import Matcher
+from tileloom.formats.reading import find_files, open_maps
+from tileloom.formats.tile_info import TileInfo
 from tileloom.formats.tiled.identity import label_together
 from tileloom.formats.tiles_toml import read_tileset
 from tileloom.maps import UNDRAWN, Grid
-from tileloom.maps.sprites import pack_art
 from tileloom.maps.tileset import TileSet
+from tileloom.pictures.sprites import pack_art
 
 MIN_SIDE = 3
 MAX_LEGEND_BYTES = 2**16
@@ -37,7 +36,7 @@ class DataSet:
     files: int = 0
     inferred: bool = False  # whether the tile set is a guess
     layers: set[str] = field(default_factory=set)
-    kinds: set[str] = field(default_factory=set)  # of marks
+    kinds: set[str] = field(default_factory=set)  # of `TileInfo`
     skipped: list[str] = field(default_factory=list)  # a sentence for each file or map
     cut: list[str] = field(default_factory=list)  # the places of blank lines that seem to cut a map in two
     broken_seams: int = 0  # in the maps themselves, by their terrain sets
@@ -71,17 +70,17 @@ def load_dataset(
         with skipping(path):
             file = open_maps(path, tileset, layer)
             _drop_useless(file, skipped)
-            files += [(path, file, _count_values(file))] if file.drafts else []
+            files += [(path, file, _count_values(file))] if file.maps else []
     if not files:
         raise _nothing_found(paths, skipped)
     label_together((file for _, file, _ in files), tileset)
 
-    uses: Counter[Mark] = Counter()
-    examples: dict[Mark, tuple[MapFile, int]] = {}
+    uses: Counter[TileInfo] = Counter()
+    examples: dict[TileInfo, tuple[MapFile, int]] = {}
     for _, file, counts in files:
         for value, cells in counts.items():
-            uses[mark := file.mark(value)] += cells
-            examples.setdefault(mark, (file, value))
+            uses[info := file.tile_info(value)] += cells
+            examples.setdefault(info, (file, value))
     data = DataSet(tileset or infer_tileset(uses, legend), inferred=tileset is None, skipped=skipped)
     matcher = Matcher(data.tileset)
     for path, file, counts in files:
@@ -89,19 +88,19 @@ def load_dataset(
             data.grids += _finished_grids(file, matcher)
             data.files += 1
             data.layers |= {file.layer} - {""}
-            data.kinds.add(file.mark(next(iter(counts))).kind)
+            data.kinds.add(file.tile_info(next(iter(counts))).kind)
     if not data.grids:
         raise _nothing_found(paths, skipped)
     usual = Counter(grid.shape for grid in data.grids).most_common(1)[0][0]
     data.cut = [
         f"{file.path}, line {below.line - 1}"
         for _, file, _ in files
-        for above, below in pairwise(file.drafts)
+        for above, below in pairwise(file.maps)
         if below.line and above.values.shape[1] == below.values.shape[1] == usual[1]
         if len(above.values) + len(below.values) == usual[0]
     ]
-    data.tileset = _with_art(matcher, {mark: examples[mark] for mark, _ in uses.most_common()})
-    tile_of = {mark: tile for mark in uses if (tile := matcher.tile(mark)) is not None and tile != UNDRAWN}
+    data.tileset = _with_art(matcher, {info: examples[info] for info, _ in uses.most_common()})
+    tile_of = {info: tile for info in uses if (tile := matcher.tile(info)) is not None and tile != UNDRAWN}
     data.tileset, data.broken_seams = with_neighbours(data.tileset, data.grids, tile_of)
     return data
 
@@ -114,22 +113,6 @@ def _given_tiles(tiles: TileSet | PathLike | None) -> tuple[TileSet | None, Lege
     return read_tileset(tiles), {}
 
 
-def find_files(paths: Sequence[PathLike], without: PathLike | None = None) -> dict[Path, bool]:
-    """Each file once, in a fixed order, and whether it was given by name."""
-    found: dict[str, tuple[Path, bool]] = {}
-    passed_over = without and os.path.realpath(without)
-    for path in map(Path, paths):
-        if not path.is_dir():
-            found[os.path.realpath(path)] = path, True
-        for folder, folders, names in os.walk(path):
-            visible = (name for name in folders if name[0] != "." and name not in ("__MACOSX", "node_modules"))
-            folders[:] = sorted(name for name in visible if os.path.realpath(Path(folder, name)) != passed_over)
-            for file in (Path(folder, name) for name in sorted(names) if name[0] != "."):
-                if holds_maps(file) and file.is_file():
-                    found.setdefault(os.path.realpath(file), (file, False))
-    return dict(found.values())
-
-
 def _as_legend(path: Path) -> Legend:
     with suppress(FileError):
         if path.suffix.lower() in (".json", ".txt") and path.stat().st_size < MAX_LEGEND_BYTES:
@@ -140,42 +123,43 @@ def _as_legend(path: Path) -> Legend:
 def _drop_useless(file: MapFile, skipped: list[str]) -> None:
     """Blank and tiny maps teach nothing."""
     kept = []
-    for number, draft in enumerate(file.drafts, 1):
-        tiny = min(draft.values.shape) < MIN_SIDE
-        if tiny or draft.values.min() == draft.values.max():
-            name = f"{file.path}#{draft.name or number}" if len(file.drafts) > 1 else file.path
+    for number, stored in enumerate(file.maps, 1):
+        tiny = min(stored.values.shape) < MIN_SIDE
+        if tiny or stored.values.min() == stored.values.max():
+            name = f"{file.path}#{stored.name or number}" if len(file.maps) > 1 else file.path
             skipped.append(f"{name} is {f'under {MIN_SIDE} cells wide or high' if tiny else 'blank'}")
         else:
-            kept.append(draft)
-    file.drafts = kept
+            kept.append(stored)
+    file.maps = kept
 
 
 def _count_values(file: MapFile) -> dict[int, int]:
-    values, counts = np.unique(np.concatenate([draft.values.ravel() for draft in file.drafts]), return_counts=True)
+    values, counts = np.unique(np.concatenate([stored.values.ravel() for stored in file.maps]), return_counts=True)
     for value in values.tolist():
-        if value == HOLE or not (file.mark(value).glyph or " ").isprintable():
-            draft = next(draft for draft in file.drafts if value in draft.values)
+        if value == HOLE or not (file.tile_info(value).glyph or " ").isprintable():
+            stored = next(stored for stored in file.maps if value in stored.values)
             what = "a cell with no tile" if value == HOLE else f"the invisible character {chr(value)!r}"
-            raise FileError(f"{file.place(draft, *np.argwhere(draft.values == value)[0])}: {what}; replace it")
+            raise FileError(f"{file.place(stored, *np.argwhere(stored.values == value)[0])}: {what}; replace it")
     return dict(zip(values.tolist(), counts.tolist(), strict=True))
 
 
 def _finished_grids(file: MapFile, matcher: Matcher) -> list[Grid]:
-    grids = matcher.grids(file, file.drafts)
-    for draft, grid in zip(file.drafts, grids, strict=True):
+    grids = matcher.grids(file, file.maps)
+    for stored, grid in zip(file.maps, grids, strict=True):
         if grid.min() == UNDRAWN:
-            place = file.place(draft, *np.argwhere(grid == UNDRAWN)[0])
+            place = file.place(stored, *np.argwhere(grid == UNDRAWN)[0])
             raise FileError(f"{place}: an empty or ? cell; fill it, or add a tile with the glyph ? or the editor id -1")
     return grids
 
 
-def _with_art(matcher: Matcher, examples: dict[Mark, tuple[MapFile, int]]) -> TileSet:
-    """Each tile with the editor's picture of its commonest mark."""
+def _with_art(matcher: Matcher, examples: dict[TileInfo, tuple[MapFile, int]]) -> TileSet:
+    """Each tile with the editor's picture of the commonest value that reads as it."""
     tiles = list(matcher.tileset.tiles)
-    for mark, (file, value) in examples.items():
-        index = matcher.tile(mark)
-        if index is not None and index != UNDRAWN and not tiles[index].art and (picture := file.picture(value)):
-            tiles[index] = replace(tiles[index], art=pack_art(picture))
+    for info, (file, value) in examples.items():
+        index = matcher.tile(info)
+        if index is not None and index != UNDRAWN and not tiles[index].look.art and (picture := file.picture(value)):
+            look = replace(tiles[index].look, art=pack_art(picture))
+            tiles[index] = replace(tiles[index], look=look)
     return replace(matcher.tileset, tiles=tuple(tiles))
 
 

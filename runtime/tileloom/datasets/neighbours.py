@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tileloom.formats.marks import Mark
+from tileloom.formats.tile_info import TileInfo
 from tileloom.maps import Array, Grid
 from tileloom.maps.tileset import TileSet
 
@@ -13,7 +13,7 @@ from tileloom.maps.tileset import TileSet
 SEAMS = {"right": ([1, 2, 3], [7, 6, 5]), "below": ([5, 4, 3], [7, 0, 1])}
 
 
-def with_neighbours(tileset: TileSet, grids: Sequence[Grid], tile_of: Mapping[Mark, int]) -> tuple[TileSet, int]:
+def with_neighbours(tileset: TileSet, grids: Sequence[Grid], tile_of: Mapping[TileInfo, int]) -> tuple[TileSet, int]:
     """The tile set with the pairs that its `neighbours_from` calls for, and how many seams in the maps break them."""
     if not tileset.neighbours_from or tileset.neighbours is not None:
         return tileset, 0
@@ -38,13 +38,13 @@ def _count_pairs(grids: Sequence[Grid], side: str, tiles: int) -> Array:
     return np.bincount(pairs, minlength=tiles**2).reshape(tiles, tiles)
 
 
-def _terrains(tile_of: Mapping[Mark, int]) -> dict[tuple[str, int], dict[int, tuple[int, ...]]]:
+def _terrains(tile_of: Mapping[TileInfo, int]) -> dict[tuple[str, int], dict[int, tuple[int, ...]]]:
     """For each Wang set, its tiles' Wang ids. A tile that merges different terrains has none."""
     found: dict[int, set[object]] = {}
-    for mark, tile in tile_of.items():
-        found.setdefault(tile, set()).add((mark.tileset, mark.terrain))
+    for info, tile in tile_of.items():
+        found.setdefault(tile, set()).add((info.tileset, info.terrain))
     terrains: dict[tuple[str, int], dict[int, tuple[int, ...]]] = {}
-    for mark, tile in tile_of.items():
-        for wang_set, colours in mark.terrain if len(found[tile]) == 1 else ():
-            terrains.setdefault((mark.tileset, wang_set), {})[tile] = colours
+    for info, tile in tile_of.items():
+        for wang_set, colours in info.terrain if len(found[tile]) == 1 else ():
+            terrains.setdefault((info.tileset, wang_set), {})[tile] = colours
     return terrains

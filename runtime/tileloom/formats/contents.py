@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from tileloom.errors import FileError
 from tileloom.files import read_text
-from tileloom.formats.marks import Mark
+from tileloom.formats.tile_info import TileInfo
 from tileloom.maps import Array
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ class NoMaps(FileError):
     """The file is sound, but it is something other than a map."""
 
 
-class Draft(NamedTuple):
+class StoredMap(NamedTuple):
     """One map of a file."""
 
     values: Array  # [height, width]
@@ -37,24 +37,24 @@ class Draft(NamedTuple):
 @dataclass
 class MapFile:
     path: Path
-    drafts: list[Draft] = field(default_factory=list)
+    maps: list[StoredMap] = field(default_factory=list)
     layer: str = ""  # the one that was read, in formats with layers
 
-    def mark(self, value: int) -> Mark:
-        return Mark("number", number=value)
+    def tile_info(self, value: int) -> TileInfo:
+        return TileInfo("number", number=value)
 
     def picture(self, value: int) -> "Image | None":
         """The editor's art for a value."""
         return None
 
-    def locked(self, draft: Draft) -> Array | None:
+    def locked(self, stored: StoredMap) -> Array | None:
         """The cells that a redraw keeps by default."""
         return None
 
-    def place(self, draft: Draft, y: int, x: int) -> str:
-        if draft.line:
-            return f"{self.path}, line {draft.line + y}, column {x + 1}"
-        return f"{self.path}{'#' + draft.name if draft.name else ''}, cell {x},{y}"
+    def place(self, stored: StoredMap, y: int, x: int) -> str:
+        if stored.line:
+            return f"{self.path}, line {stored.line + y}, column {x + 1}"
+        return f"{self.path}{'#' + stored.name if stored.name else ''}, cell {x},{y}"
 
 
 class EditorFile(MapFile):
@@ -74,7 +74,7 @@ class EditorFile(MapFile):
         """The value of the same tile with these flips, in a format that has them."""
         return value
 
-    def rewritten(self, draft: Draft, values: Array, target: Path) -> dict[Path, bytes]:
+    def rewritten(self, stored: StoredMap, values: Array, target: Path) -> dict[Path, bytes]:
         """The files that make a copy at `target` with new values in one map. Call it once for each opening."""
         raise NotImplementedError
 

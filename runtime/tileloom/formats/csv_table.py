@@ -13,7 +13,7 @@ import numpy as np
 
 from tileloom.errors import FileError
 from tileloom.files import PathLike, replacing
-from tileloom.formats.contents import HOLE, Draft, MapFile
+from tileloom.formats.contents import HOLE, MapFile, StoredMap
 from tileloom.formats.matching import numbers_of
 from tileloom.formats.plain import Edit, TextFile, changes_by_row, line_starts, lines_of, spelled_like
 from tileloom.maps import Array, Grid
@@ -32,23 +32,23 @@ class Row(NamedTuple):
 
 @dataclass
 class Table(TextFile):
-    """A draft's `position` is the column that it starts in, which is 1 after a column of row numbers."""
+    """A map's `position` is the column that it starts in, which is 1 after a column of row numbers."""
 
     separator: str = ","
 
-    def place(self, draft: Draft, y: int, x: int) -> str:
-        return super().place(draft, y, x + draft.position)
+    def place(self, stored: StoredMap, y: int, x: int) -> str:
+        return super().place(stored, y, x + stored.position)
 
-    def edits(self, draft: Draft, values: Array) -> Iterator[Edit]:
+    def edits(self, stored: StoredMap, values: Array) -> Iterator[Edit]:
         lines, starts = lines_of(self.content), line_starts(self.content)
         cell_pattern = re.compile(rf'(?:"[^"]*"?|[^"\s{self.separator}])+')
 
         def cells_in(y: int) -> list[re.Match[str]]:
-            return list(cell_pattern.finditer(lines[draft.line - 1 + y]))[draft.position :]
+            return list(cell_pattern.finditer(lines[stored.line - 1 + y]))[stored.position :]
 
         usual = next((cell[0] for y in range(len(values)) for cell in cells_in(y) if "?" not in cell[0]), "0")
-        for y, changes in changes_by_row(draft.values, values).items():
-            cells, start = cells_in(y), starts[draft.line - 1 + y]
+        for y, changes in changes_by_row(stored.values, values).items():
+            cells, start = cells_in(y), starts[stored.line - 1 + y]
             for x, value in changes.items():
                 yield Edit(start + cells[x].start(), start + cells[x].end(), _spelled(value, cells[x][0], usual))
 
@@ -62,11 +62,11 @@ def parse(content: str, path: Path) -> MapFile:
         if is_map:
             own = list(run)
             above = rows[own[0].line - 2].cells if own[0].line > 1 else []
-            file.drafts.append(_draft(path, own, header=above))
+            file.maps.append(_stored_map(path, own, header=above))
     for first, second in pairwise(rows):
         _refuse_mistyped(path, first, second)
         _refuse_mistyped(path, second, first)
-    for upper, lower in pairwise(file.drafts):
+    for upper, lower in pairwise(file.maps):
         if upper.values.shape[1] == lower.values.shape[1] and len(upper.values) != len(lower.values):
             where = f"{path}, line {upper.line + len(upper.values)}"
             raise FileError(f"{where}: this row may or may not end a map; remove it, or give each map its own file")
@@ -132,7 +132,7 @@ def _refuse_mistyped(path: Path, words: Row, neighbour: Row) -> None:
         raise _no_number(path, words.line, x, words.cells[x])
 
 
-def _draft(path: Path, rows: list[Row], header: list[str]) -> Draft:
+def _stored_map(path: Path, rows: list[Row], header: list[str]) -> StoredMap:
     line, width = rows[0].line, len(rows[0].numbers)
     if len(rows) == 1:
         raise FileError(f"{path}, line {line}: a map of one row; remove the blank rows inside maps")
@@ -142,14 +142,14 @@ def _draft(path: Path, rows: list[Row], header: list[str]) -> Draft:
     values = np.array([row.numbers for row in rows])
     if len(header) == width > 1 and not header[0]:
         if _counts_up(values[:, 0]):
-            return Draft(values[:, 1:], line=line, position=1)
+            return StoredMap(values[:, 1:], line=line, position=1)
         if all(_number(cell) is not None for cell in header[1:]):
             raise _no_number(path, line - 1, 0, "")
     if _is_numbering(values[0], values[1:]):
         raise FileError(f"{path}, line {line}: this row seems to number the columns; remove it")
     if width > 1 and _is_numbering(values[:, 0], values[:, 1:]):
         raise FileError(f"{path}, line {line}: the first column seems to number the rows; remove it")
-    return Draft(values, line=line)
+    return StoredMap(values, line=line)
 
 
 def _counts_up(numbers: Array) -> bool:

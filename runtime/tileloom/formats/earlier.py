@@ -23,7 +23,7 @@ def maps_in(path: Path, tileset: TileSet) -> int | None:
     readable = True
     for tiles in (tileset, None):  # it may be of another game
         try:
-            return len(open_maps(path, tiles).drafts)
+            return len(open_maps(path, tiles).maps)
         except NoMaps:
             pass
         except FileError:

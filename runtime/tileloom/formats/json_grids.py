@@ -12,11 +12,11 @@ import numpy as np
 
 from tileloom.errors import FileError
 from tileloom.files import PathLike, replacing
-from tileloom.formats.contents import HOLE, Draft, MapFile, NoMaps, understanding
+from tileloom.formats.contents import HOLE, MapFile, NoMaps, StoredMap, understanding
 from tileloom.formats.json_places import Key, find, members
-from tileloom.formats.marks import Mark
 from tileloom.formats.matching import numbers_of
 from tileloom.formats.plain import BOM, Edit, TextFile, changes_by_row, code_points, spelled_like
+from tileloom.formats.tile_info import TileInfo
 from tileloom.maps import Array, Grid
 from tileloom.maps.tileset import TileSet
 
@@ -34,25 +34,25 @@ class Found(NamedTuple):
 @dataclass
 class JsonFile(TextFile):
     names: dict[int, str] = field(default_factory=dict)  # by its legend
-    keys: list[tuple[Key, ...]] = field(default_factory=list)  # by a draft's position
+    keys: list[tuple[Key, ...]] = field(default_factory=list)  # by a map's position
 
-    def mark(self, value: int) -> Mark:
+    def tile_info(self, value: int) -> TileInfo:
         name = self.names.get(value, "")
         names = (name,) if name else ()
         if self.of_glyphs:
-            return Mark("glyph", glyph=chr(value), names=names, group=name)
-        return Mark("number", number=value, names=names, group=name)
+            return TileInfo("glyph", glyph=chr(value), names=names, group=name)
+        return TileInfo("number", number=value, names=names, group=name)
 
     def values(self) -> Sequence[int]:
         return list(self.names)
 
-    def edits(self, draft: Draft, values: Array) -> Iterator[Edit]:
+    def edits(self, stored: StoredMap, values: Array) -> Iterator[Edit]:
         text = self.content
-        rows = members(text, find(text, self.keys[draft.position]))
+        rows = members(text, find(text, self.keys[stored.position]))
         all_cells = (text[start:end] for row, _ in rows.values() for start, end in members(text, row).values())
         usual = next((cell for cell in all_cells if cell != "null"), "0")
         escapes = text.removeprefix(BOM).isascii()
-        for y, changes in changes_by_row(draft.values, values).items():
+        for y, changes in changes_by_row(stored.values, values).items():
             row, _ = rows[y]
             cells = members(text, row)
             for x, value in changes.items():
@@ -84,7 +84,7 @@ def read(path: Path, content: str, data: Any) -> MapFile:
         for position, (name, found) in enumerate(maps.items()):
             rows = _even(path, name, found.rows)
             values = code_points(rows) if file.of_glyphs else _values(path, name, rows)
-            file.drafts.append(Draft(values, name, position=position))
+            file.maps.append(StoredMap(values, name, position=position))
             file.keys.append(found.keys)
     return file
 

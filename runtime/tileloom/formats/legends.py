@@ -8,9 +8,9 @@ from pathlib import Path
 from tileloom.errors import FileError
 from tileloom.files import read_text
 from tileloom.formats.contents import read_json
-from tileloom.formats.marks import Mark
+from tileloom.formats.tile_info import TileInfo
 
-Legend = dict[str, Mark]  # by glyph
+Legend = dict[str, TileInfo]  # by glyph
 SOKOBAN_NAMES = {" ": "floor", "#": "wall", "$": "box", ".": "goal", "@": "player"}
 SOKOBAN_NAMES |= {"*": "box-on-goal", "+": "player-on-goal"}
 SOKOBAN_STACKS = {"*": ("$", "."), "+": ("@", ".")}  # the glyph on top, and the one beneath
@@ -33,7 +33,7 @@ def is_sokoban(glyphs: Iterable[str]) -> bool:
 
 
 def sokoban_legend() -> Legend:
-    return {glyph: Mark("glyph", glyph, group=name) for glyph, name in SOKOBAN_NAMES.items()}
+    return {glyph: TileInfo("glyph", glyph, group=name) for glyph, name in SOKOBAN_NAMES.items()}
 
 
 def _from_tags(path: Path) -> Legend:
@@ -45,7 +45,7 @@ def _from_tags(path: Path) -> Legend:
     tags = {glyph: tuple(map(str, words)) for glyph, words in tiles.items() if len(glyph) == 1}
     uses = Counter(tag for words in tags.values() for tag in words)
     return {
-        glyph: Mark("glyph", glyph, names=(min(words[::-1], key=uses.__getitem__, default=""),), tags=words)
+        glyph: TileInfo("glyph", glyph, names=(min(words[::-1], key=uses.__getitem__, default=""),), tags=words)
         for glyph, words in tags.items()
     }
 
@@ -54,7 +54,9 @@ def _from_lines(path: Path) -> Legend:
     lines = [line for line in read_text(path).splitlines() if line.strip()]
     found = [match for line in lines if len(line) < 200 and (match := LINE.fullmatch(line))]
     return {
-        match[1]: Mark("glyph", match[1], names=("-".join(re.findall(r"\w+", match[2].lower())),), tags=(match[0][1:],))
+        match[1]: TileInfo(
+            "glyph", match[1], names=("-".join(re.findall(r"\w+", match[2].lower())),), tags=(match[0][1:],)
+        )
         for match in found
         if 2 * len(found) > len(lines)
     }

@@ -10,7 +10,7 @@ import numpy as np
 
 from tileloom.errors import FileError
 from tileloom.files import PathLike, read_bytes, replacing
-from tileloom.formats.contents import HOLE, Draft, MapFile
+from tileloom.formats.contents import HOLE, MapFile, StoredMap
 from tileloom.formats.matching import numbers_of
 from tileloom.formats.plain import PlainFile
 from tileloom.maps import UNDRAWN, Array, Grid
@@ -24,19 +24,19 @@ class NpyFile(PlainFile):
     suffixes = (".npy",)
     data: bytes = field(default=b"", repr=False)
 
-    def rewritten(self, draft: Draft, values: Array, target: Path) -> dict[Path, bytes]:
+    def rewritten(self, stored: StoredMap, values: Array, target: Path) -> dict[Path, bytes]:
         """The header, the type of the numbers and their order stay."""
         data = bytearray(self.data)
         array = _array_in(self.path, data)
-        cells = array[draft.position] if array.ndim == 3 else array
-        changed = values != draft.values
+        cells = array[stored.position] if array.ndim == 3 else array
+        changed = values != stored.values
         numbers = np.where(values == HOLE, UNDRAWN, values)[changed]
         with np.errstate(over="ignore"):
-            stored = numbers.astype(array.dtype)
-        if (stored != numbers).any():
-            number = numbers[stored != numbers][0]
+            converted = numbers.astype(array.dtype)
+        if (converted != numbers).any():
+            number = numbers[converted != numbers][0]
             raise FileError(f"{self.path} holds {array.dtype}, which has no {number}; save it with a wider type")
-        cells[changed] = stored
+        cells[changed] = converted
         return {target: bytes(data)}
 
 
@@ -46,7 +46,7 @@ def read(path: Path) -> MapFile:
     if not (np.abs(array, dtype=float) < 2**32).all() or (array % 1).any():
         raise FileError(f"{path} must hold tiles' numbers, which are whole and under 2^32")
     maps = np.array(array, np.int64).reshape(-1, *array.shape[-2:])
-    return NpyFile(path, [Draft(values, position=index) for index, values in enumerate(maps)], data=data)
+    return NpyFile(path, [StoredMap(values, position=index) for index, values in enumerate(maps)], data=data)
 
 
 def _array_in(path: Path, data: bytes | bytearray) -> Array:

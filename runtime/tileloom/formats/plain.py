@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tileloom.errors import FileError
-from tileloom.formats.contents import Draft, EditorFile
+from tileloom.formats.contents import EditorFile, StoredMap
 from tileloom.maps import Array
 
 BOM = "\ufeff"
@@ -39,13 +39,13 @@ class PlainFile(EditorFile):
 class TextFile(PlainFile):
     content: str = field(default="", repr=False)  # all of it, with its BOM, so that it encodes back to the same bytes
 
-    def edits(self, draft: Draft, values: Array) -> Iterable[Edit]:
+    def edits(self, stored: StoredMap, values: Array) -> Iterable[Edit]:
         """What puts new values in one map, in the order of the text. Only now are the cells' places worked out."""
         raise NotImplementedError
 
-    def rewritten(self, draft: Draft, values: Array, target: Path) -> dict[Path, bytes]:
+    def rewritten(self, stored: StoredMap, values: Array, target: Path) -> dict[Path, bytes]:
         pieces, done = [], 0
-        for start, end, text in self.edits(draft, values):
+        for start, end, text in self.edits(stored, values):
             pieces += [self.content[done:start], text]
             done = end
         pieces.append(self.content[done:])

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from tileloom.files import PathLike, replacing
 from tileloom.maps import Grid
-from tileloom.maps.pictures import sheet
 from tileloom.maps.tileset import TileSet
+from tileloom.pictures.sheets import sheet
 
 
 def write(path: PathLike, grids: Iterable[Grid], tileset: TileSet) -> None:

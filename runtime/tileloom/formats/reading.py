@@ -1,6 +1,8 @@
 """Opening a file of maps in whichever format it has."""
 
+import os
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from tileloom.errors import FileError
@@ -23,6 +25,30 @@ def holds_maps(path: Path) -> bool:
     return path.suffix.lower() in READABLE
 
 
+def find_files(paths: Sequence[PathLike], without: PathLike | None = None) -> dict[Path, bool]:
+    """Each file once, in a fixed order, and whether it was given by name."""
+    found: dict[str, tuple[Path, bool]] = {}
+    passed_over = without and os.path.realpath(without)
+    for path in map(Path, paths):
+        if not path.is_dir():
+            found[os.path.realpath(path)] = path, True
+        for folder, folders, names in os.walk(path):
+            visible = (name for name in folders if name[0] != "." and name not in ("__MACOSX", "node_modules"))
+            folders[:] = sorted(name for name in visible if os.path.realpath(Path(folder, name)) != passed_over)
+            for file in (Path(folder, name) for name in sorted(names) if name[0] != "."):
+                if holds_maps(file) and file.is_file():
+                    found.setdefault(os.path.realpath(file), (file, False))
+    return dict(found.values())
+
+
+def maps_of_its_game(path: PathLike) -> list[Path]:
+    """The files and folders to learn a palette from, where the format's maps cannot be redrawn without one."""
+    file = Path(path)
+    if file.suffix.lower() == ".js" and file.is_file():  # a mota-js floor
+        return [file.resolve(), file.resolve().parent]
+    return []
+
+
 def open_maps(path: PathLike, tileset: TileSet | None = None, layer: str | None = None) -> MapFile:
     """`FILE#NAME` or `FILE#NUMBER` picks one map of several. Only text needs the tile set, to tell rows from titles."""
     whole, chosen = Path(path), None
@@ -32,14 +58,14 @@ def open_maps(path: PathLike, tileset: TileSet | None = None, layer: str | None 
     if whole.is_dir():
         raise FileError(f"{whole} is a folder; give one of the maps in it")
     file = _open(whole, tileset, layer)
-    if not file.drafts:
+    if not file.maps:
         raise NoMaps(f"{whole} holds no maps")
     if chosen is not None:
-        named = [draft for draft in file.drafts if draft.name == chosen]
-        numbered = [draft for number, draft in enumerate(file.drafts, 1) if str(number) == chosen]
+        named = [stored for stored in file.maps if stored.name == chosen]
+        numbered = [stored for number, stored in enumerate(file.maps, 1) if str(number) == chosen]
         if not named + numbered:
-            raise FileError(f"{whole} has no map {chosen!r}; give a name, or a number from 1 to {len(file.drafts)}")
-        file.drafts = (named + numbered)[:1]
+            raise FileError(f"{whole} has no map {chosen!r}; give a name, or a number from 1 to {len(file.maps)}")
+        file.maps = (named + numbered)[:1]
     return file
 
 

@@ -28,16 +28,16 @@ def stamp_of(path: Path) -> tuple[int, int]:
 
 def read_maps(path: PathLike, tileset: TileSet, layer: str | None = None) -> list[Grid]:
     file = open_maps(path, tileset, layer)
-    return Matcher(tileset).grids(file, file.drafts)
+    return Matcher(tileset).grids(file, file.maps)
 
 
 def read_source(path: PathLike, tileset: TileSet, layer: str | None = None) -> Source:
     """The one map in a file, to redraw."""
     file = open_maps(path, tileset, layer)
-    first, *others = file.drafts
+    first, *others = file.maps
     if others:
         where = f" (the second starts on line {others[0].line})" if others[0].line else ""
-        raise FileError(f"{path} holds {len(file.drafts)} maps{where}; choose one, as in {path}#{first.name or 1}")
+        raise FileError(f"{path} holds {len(file.maps)} maps{where}; choose one, as in {path}#{first.name or 1}")
     matcher, locked = Matcher(tileset), file.locked(first)
     [tiles] = matcher.grids(file, [first])
     locked = np.zeros(tiles.shape, bool) if locked is None else locked

@@ -10,9 +10,8 @@ import numpy as np
 
 from tileloom.errors import FileError
 from tileloom.files import PathLike, replacing
-from tileloom.formats.contents import Draft, MapFile, NoMaps, check_size
+from tileloom.formats.contents import MapFile, NoMaps, StoredMap, check_size
 from tileloom.formats.legends import SOKOBAN_STACKS, is_sokoban
-from tileloom.formats.marks import Mark
 from tileloom.formats.plain import (
     NOT_UTF8,
     TEXT,
@@ -25,6 +24,7 @@ from tileloom.formats.plain import (
     refuse_row_numbers,
 )
 from tileloom.formats.text_rows import find_rows, guess_glyphs
+from tileloom.formats.tile_info import TileInfo
 from tileloom.maps import UNDRAWN, Array, Grid
 from tileloom.maps.source import Source
 from tileloom.maps.tileset import TileSet
@@ -39,13 +39,13 @@ class GlyphFile(TextFile):
     of_glyphs = True
     has_spaces: bool = False  # as a glyph; otherwise they may indent a row
 
-    def mark(self, value: int) -> Mark:
-        return Mark("glyph", glyph=chr(value))
+    def tile_info(self, value: int) -> TileInfo:
+        return TileInfo("glyph", glyph=chr(value))
 
-    def edits(self, draft: Draft, values: Array) -> Iterator[Edit]:
+    def edits(self, stored: StoredMap, values: Array) -> Iterator[Edit]:
         lines, starts = lines_of(self.content), line_starts(self.content)
-        for y, changes in changes_by_row(draft.values, values).items():
-            line, start = lines[draft.line - 1 + y], starts[draft.line - 1 + y]
+        for y, changes in changes_by_row(stored.values, values).items():
+            line, start = lines[stored.line - 1 + y], starts[stored.line - 1 + y]
             row = line.rstrip("\t") if self.has_spaces else line.strip()
             start += line.index(row)
             cells = list(row.ljust(max(changes) + 1))
@@ -104,7 +104,7 @@ def parse(content: str, path: Path, tileset: TileSet | None) -> MapFile:
         if is_map and "".join(rows := lines[start:end]).strip():
             if not known.issuperset(rows[0]):
                 _refuse_numbering(path, rows, start + 1)
-            file.drafts.append(Draft(_values(path, rows, start + 1, file.has_spaces), line=start + 1))
+            file.maps.append(StoredMap(_values(path, rows, start + 1, file.has_spaces), line=start + 1))
         start = end
     return file
 

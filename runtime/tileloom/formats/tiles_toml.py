@@ -2,12 +2,11 @@
 
 import tomllib
 from collections.abc import Callable
-from dataclasses import MISSING, fields
 from typing import Any
 
 from tileloom.errors import FileError, RequestError, unknown
 from tileloom.files import PathLike, read_text, write_text
-from tileloom.maps.tileset import Lock, Tile, TileSet
+from tileloom.maps.tileset import Tile, TileSet
 
 HEADER = """\
 # The tiles that Tileloom learns; tileloom-tiles.png shows them. Edit this file before training.
@@ -23,44 +22,21 @@ HEADER = """\
 #             and else as in the maps; "pairs" only as in the maps. Without it, any tile may touch any other.
 
 """
-PALETTE_HEADER = """\
-# A palette: the game's own tiles for each of the model's.
-#
-# weights      how often each of editor_ids is written; 0 is never.
-# one_per_map  true picks one for the whole map, rather than one for each cell.
-# locks        each door uses up one key. Doors, keys, arrival and exit are editor ids, or the names of tiles.
-# stairs_inside  true keeps entrances off a map's outer ring.
-
-"""
 ALWAYS_WRITTEN = ("name", "glyph", "role", "colour", "flips", "arrival", "exit", "stairs_inside", "door", "key")
-PALETTE_KEYS = (
-    *("editor_tileset", "arrival", "exit", "stairs_inside", "locks", "tiles"),
-    *("name", "editor_ids", "weights", "one_per_map"),
-)
 CHOICES = ("role", "sprite", "editor_flips", "neighbours_from")
 Table = dict[str, Any]
 
 
-def read_tileset(path: PathLike) -> TileSet:
-    return _read(path, lambda data: data)
-
-
-def read_palette(path: PathLike, tileset: TileSet) -> TileSet:
-    """`tileset`, with what the file says laid over it. The file names only the tiles that it has something on."""
-
-    def laid_over(data: Table) -> Table:
-        merged = tileset.to_dict()
-        if not data:
-            raise RequestError("it is empty")
-        for number, given in enumerate(data.pop("tiles", ()), 1):
-            if "name" not in given:
-                raise RequestError(f"tile {number} has no name")
-            if ids := given.get("editor_ids"):
-                given = {"weights": [1] + [0] * (len(ids) - 1)} | given
-            merged["tiles"][tileset.id(given["name"])].update(given)
-        return merged | data
-
-    return _read(path, laid_over)
+def read_tileset(path: PathLike, complete: Callable[[Table], Table] = dict) -> TileSet:
+    """`complete` adds what the file leaves out."""
+    try:
+        data = complete(tomllib.loads(read_text(path)))
+        _check_keys(data)
+        tileset = TileSet.from_dict(_in_lower_case(data))
+        _check_ids(tileset)
+    except (ValueError, RequestError, TypeError, AttributeError, RecursionError) as error:
+        raise FileError(f"{path} is not a valid tile set: {error}") from None
+    return tileset
 
 
 def write_tileset(path: PathLike, tileset: TileSet) -> None:
@@ -68,29 +44,7 @@ def write_tileset(path: PathLike, tileset: TileSet) -> None:
     data = tileset.to_dict()
     neighbours = data.pop("neighbours", None)
     pairs = "" if tileset.neighbours_from or not neighbours else "\n" + _lines({"neighbours": neighbours})
-    write_text(path, HEADER + _tables(data) + pairs)
-
-
-def write_palette(path: PathLike, tileset: TileSet) -> None:
-    def chosen(table: Table) -> Table:
-        return {key: value for key, value in table.items() if key in PALETTE_KEYS}
-
-    data = chosen(tileset.to_dict())
-    write_text(path, PALETTE_HEADER + _tables(data | {"tiles": list(map(chosen, data["tiles"]))}))
-
-
-def _read(path: PathLike, complete: Callable[[Table], Table]) -> TileSet:
-    try:
-        data = complete(tomllib.loads(read_text(path)))
-        _check_keys(data, TileSet, "the file")
-        for name, kind in ("tile", Tile), ("lock", Lock):
-            for number, table in enumerate(data.get(f"{name}s", ()), 1):
-                _check_keys(table, kind, f"{name} {number}")
-        tileset = TileSet.from_dict(_in_lower_case(data))
-        _check_ids(tileset)
-    except (ValueError, RequestError, TypeError, AttributeError, RecursionError) as error:
-        raise FileError(f"{path} is not a valid tile set: {error}") from None
-    return tileset
+    write_text(path, HEADER + to_toml(data) + pairs)
 
 
 def _in_lower_case(data: Table) -> Table:
@@ -105,7 +59,7 @@ def _in_lower_case(data: Table) -> Table:
     return lowered(data) | {"tiles": list(map(lowered, data["tiles"])), "flips": [flip.lower() for flip in flips]}
 
 
-def _tables(data: Table) -> str:
+def to_toml(data: Table) -> str:
     lists = [f"[[{name}]]\n" + _lines(table) for name in ("tiles", "locks") for table in data.pop(name)]
     return "\n".join(filter(None, [_lines(data), *lists]))
 
@@ -120,22 +74,34 @@ def _lines(table: Table) -> str:
     )
 
 
-def _check_keys(table: Table, kind: type[Tile | TileSet | Lock], where: str) -> None:
-    known = {field.name: field.default for field in fields(kind)}
+def _check_keys(data: Table) -> None:
+    example = TileSet((Tile("a", "a"), Tile("b", "b"))).to_dict()
+    example |= {"neighbours": None, "arrival": None, "exit": None}
+    _check_table(data, "the file", example, required=("tiles",))
+    for number, tile in enumerate(data["tiles"], 1):
+        _check_table(tile, f"tile {number}", example["tiles"][0], required=("name", "glyph"))
+    for number, lock in enumerate(data.get("locks", ()), 1):
+        _check_table(lock, f"lock {number}", {"door": None, "key": None}, required=("door", "key"))
+
+
+def _check_table(table: Table, where: str, example: Table, required: tuple[str, ...]) -> None:
+    """`example` has every key that the table may have."""
     for key, value in table.items():
-        if key not in known:
-            raise unknown(f"key in {where}:", key, known)
-        if isinstance(known[key], str | bool) and type(value) is not type(known[key]):
-            raise RequestError(f"{key} in {where} must be {'text' if known[key] is not False else 'true or false'}")
-    for key, default in known.items():
-        if default is MISSING and key not in table:
+        if key not in example:
+            raise unknown(f"key in {where}:", key, example)
+        if isinstance(example[key], str) and not isinstance(value, str):
+            raise RequestError(f"{key} in {where} must be text")
+        if isinstance(example[key], bool) and not isinstance(value, bool):
+            raise RequestError(f"{key} in {where} must be true or false")
+    for key in required:
+        if key not in table:
             raise RequestError(f"{where} has no {key}")
 
 
 def _check_ids(tileset: TileSet) -> None:
     owners: dict[tuple[str, int, str], str] = {}
     for tile in tileset.tiles:
-        for number in tile.editor_ids:
-            owner = owners.setdefault((tile.editor_tileset, number, tile.editor_flips), tile.name)
+        for number in tile.editor.ids:
+            owner = owners.setdefault((tile.editor.tileset, number, tile.editor.flips), tile.name)
             if owner != tile.name:
                 raise RequestError(f"both {owner!r} and {tile.name!r} have the editor id {number}; keep it in one")

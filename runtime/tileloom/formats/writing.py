@@ -13,10 +13,11 @@ from tileloom.files import PathLike, replacing, same_file
 from tileloom.formats.contents import MAX_LAYER_CELLS, EditorFile, MapFile
 from tileloom.formats.earlier import loss_by_copy, loss_by_new_maps, maps_in
 from tileloom.formats.matching import Matcher, has_own_numbers
+from tileloom.formats.palettes.variants import Variants, variant_grid
 from tileloom.formats.reading import TABLES, TEXT
 from tileloom.formats.sources import FileSource, read_source, stamp_of
 from tileloom.maps import UNDRAWN, Array, Grid
-from tileloom.maps.palette import Painted, Variants, variant_grid
+from tileloom.maps.palette import Painted
 from tileloom.maps.source import Source
 from tileloom.maps.tileset import TileSet
 from tileloom.outputs import Outputs
@@ -101,7 +102,7 @@ class MapWriter:
         if self._copied:
             file, matcher = self._copied, Matcher(tileset)
             for target, grid in zip(self._targets, grids, strict=True):
-                values = matcher.redrawn_values(file, file.drafts[0], grid)
+                values = matcher.redrawn_values(file, file.maps[0], grid)
                 _write_together(_rewritten(file, values, target, tileset))
             return self._targets
 
@@ -145,7 +146,7 @@ class MapWriter:
             return
         height, width = shape
         if self.suffix == ".png":
-            from tileloom.maps.pictures import check_sheet
+            from tileloom.pictures.sheets import check_sheet
 
             check_sheet(count, height, width)
         if self.suffix == ".ldtk" and count * height * width > MAX_LAYER_CELLS:
@@ -173,7 +174,7 @@ class MapWriter:
             if not has_parts:
                 continue
 
-            parts = _rewritten(file, file.drafts[0].values, target, tileset)
+            parts = _rewritten(file, file.maps[0].values, target, tileset)
             content = parts.pop(target, b"")
             has_parts = bool(parts)
             if not (in_place or outputs.force) and (loss := loss_by_copy(target, content, tileset)):
@@ -196,7 +197,7 @@ class MapWriter:
 def _rewritten(file: EditorFile, values: Array, target: Path, tileset: TileSet) -> dict[Path, bytes]:
     """Rewriting uses a file up, so it is done on a copy, which shares the tile set."""
     spare = copy.deepcopy(file, {id(tileset): tileset})
-    return spare.rewritten(spare.drafts[0], values, target)
+    return spare.rewritten(spare.maps[0], values, target)
 
 
 def _tiles_of(grids: Iterable[Grid | Painted]) -> Iterator[Grid]:

@@ -67,7 +67,7 @@ class Generator:
 
     def with_palette(self, palette: PathLike | Sequence[PathLike], layer: str | None = None) -> "Generator":
         """`palette` is a tiles.toml, or else the maps or folders to learn one from."""
-        from tileloom.datasets.palettes import load_palette
+        from tileloom.formats.palettes.learning import load_palette
 
         paths = [palette] if isinstance(palette, str | os.PathLike) else palette
         return Generator(replace(self.profile, tileset=load_palette(paths, self.tileset, layer)), self.network)
@@ -97,7 +97,7 @@ class Generator:
         if source is None and like is None:
             return Job(request, self.profile, self._style_of)
         if isinstance(source, str | os.PathLike) and not self.tileset.has_palette:
-            from tileloom.formats.projects import maps_of_its_game
+            from tileloom.formats.reading import maps_of_its_game
 
             if paths := maps_of_its_game(source):
                 return self.with_palette(paths).resolve(request)

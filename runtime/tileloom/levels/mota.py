@@ -51,8 +51,8 @@ def add_floors(
         raise RequestError("the palette has no tile numbers; give each of its tiles editor_ids")
 
     request = Request.of(n, seed, **options | {"chain": True})
-    if request.source is None and project.below.drafts:
-        height, width = project.below.drafts[0].values.shape
+    if request.source is None and project.below.maps:
+        height, width = project.below.maps[0].values.shape
         request = replace(request, width=request.width or width, height=request.height or height)
     if request.arrival is None and project.way_up:
         height, width = generator.resolve(request).region.shape
@@ -65,7 +65,7 @@ def add_floors(
         ids = project.add([_new_floor(level) for level in maps], prefix, title)
 
     notes = project.loose_ends(ids)
-    if not generator.tileset.locks:
+    if not generator.tileset.game.locks:
         notes.append("the palette states no locks, so no keys were placed")
     return Added(dict(zip(ids, maps, strict=True)), project.after, notes)
 

@@ -8,8 +8,8 @@ from PIL import Image
 from tileloom.errors import RequestError
 from tileloom.files import PathLike, replacing
 from tileloom.maps import Array
-from tileloom.maps.pictures import BACKGROUND, sheet
 from tileloom.maps.tileset import TileSet
+from tileloom.pictures.sheets import BACKGROUND, sheet
 
 SIDE = 256  # smaller pixel frames are enlarged towards this
 GAP = 8

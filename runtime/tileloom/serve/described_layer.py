@@ -7,8 +7,8 @@ import numpy as np
 from msgspec.structs import replace
 
 from tileloom.errors import RequestError
-from tileloom.formats.contents import Draft, EditorFile
-from tileloom.formats.marks import Mark
+from tileloom.formats.contents import EditorFile, StoredMap
+from tileloom.formats.tile_info import TileInfo
 from tileloom.formats.tiled.identity import HasTilesets, Identity, label_together, name_in
 from tileloom.formats.tiled.names import unspelled
 from tileloom.maps import Array
@@ -44,9 +44,9 @@ class DescribedLayer(EditorFile, HasTilesets):
         self.tiles: list[EditorTile] = []
         self._values: dict[EditorTile, int] = {}
         values = np.array([*map(self._value_of, described.tiles), EMPTY])  # a cell of -1 takes the last
-        super().__init__(Path("this map"), [Draft(values[cells])])
+        super().__init__(Path("this map"), [StoredMap(values[cells])])
 
-        self._model_numbers = {number for tile in model.tiles for number in tile.editor_ids}
+        self._model_numbers = {number for tile in model.tiles for number in tile.editor.ids}
         self._label_tilesets(described.tilesets, model)
         self._numbers = [set(tileset.numbers) for tileset in described.tilesets]
         self._names = [
@@ -61,13 +61,13 @@ class DescribedLayer(EditorFile, HasTilesets):
         """False for what its tileset does not list, such as a scene or a tile that was deleted."""
         return value == EMPTY or self.tiles[value].number in self._numbers[self.tiles[value].tileset]
 
-    def mark(self, value: int) -> Mark:
+    def tile_info(self, value: int) -> TileInfo:
         if value == EMPTY:
-            return Mark("tiled", number=EMPTY, names=(self.empty_name,) if self.empty_name else ())
+            return TileInfo("tiled", number=EMPTY, names=(self.empty_name,) if self.empty_name else ())
         tile = self.tiles[value]
         named = self._names[tile.tileset]
         names = named.get((tile.number, tile.alternative)) or named.get((tile.number, 0), ())
-        return Mark("tiled", number=tile.number, tileset=self.labels[tile.tileset], flips=tile.flips, names=names)
+        return TileInfo("tiled", number=tile.number, tileset=self.labels[tile.tileset], flips=tile.flips, names=names)
 
     def values(self) -> list[int]:
         """Leaves out the tiles with neither a name nor one of the model's numbers, of which there may be thousands."""
@@ -91,7 +91,7 @@ class DescribedLayer(EditorFile, HasTilesets):
 
     def _label_tilesets(self, tilesets: list[EditorTileset], model: TileSet) -> None:
         """Finds what the model calls each tileset, as for those of a Tiled file."""
-        known = {model.editor_tileset, *(tile.editor_tileset for tile in model.tiles)} - {""}
+        known = {model.editor_tileset, *(tile.editor.tileset for tile in model.tiles)} - {""}
         known_names = {name_in(label) for label in known}
         self.identities = [_identity(tileset, known_names) for tileset in tilesets]
         label_together([self], model)

@@ -24,15 +24,15 @@ def read(tileset: TileSet, params: ReadParams) -> Read:
     if len(params.text) > MAX_CELLS or len(widths) * max(widths, default=0) > 8 * MAX_CELLS:  # short rows get padded
         raise ProtocolError("limit", f"{params.name} is too large to open at once; split it")
     file = text.parse(params.text, Path(params.name), tileset)
-    if not file.drafts:
+    if not file.maps:
         raise FileError(f"{params.name} holds no maps")
-    grids = Matcher(tileset).grids(file, file.drafts)
+    grids = Matcher(tileset).grids(file, file.maps)
     return Read([to_grid(f"a map in {params.name}", grid, tileset).tolist() for grid in grids])
 
 
 def write(tileset: TileSet, params: WriteParams) -> Written:
     from tileloom.formats.text import to_text
-    from tileloom.maps.pictures import sheet
+    from tileloom.pictures.sheets import sheet
 
     grids = (to_grid(f"map {number}", rows, tileset) for number, rows in enumerate(params.maps, 1))
     if params.format == "png":
@@ -43,7 +43,7 @@ def write(tileset: TileSet, params: WriteParams) -> Written:
 def art_of(tileset: TileSet) -> Art:
     from PIL.Image import fromarray
 
-    from tileloom.maps.sprites import tile_art
+    from tileloom.pictures.sprites import tile_art
 
     strip = np.concatenate(list(tile_art(tileset)), axis=1)
     return Art(_png(fromarray(strip)), len(strip))

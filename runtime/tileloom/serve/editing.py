@@ -3,8 +3,8 @@
 import numpy as np
 
 from tileloom.errors import RequestError, unknown
-from tileloom.formats.marks import Mark
 from tileloom.formats.matching import Matcher
+from tileloom.formats.tile_info import TileInfo
 from tileloom.maps import UNDRAWN, Array
 from tileloom.maps.palette import NO_ID, Painted
 from tileloom.maps.tileset import TileSet
@@ -18,7 +18,7 @@ def match(tileset: TileSet, params: MatchParams) -> Matched:
     missing = _missing(matcher, layer)
     if unmapped := _first_unmapped(matcher, layer):
         return Matched(None, unmapped, missing)
-    [source] = matcher.grids(layer, layer.drafts)
+    [source] = matcher.grids(layer, layer.maps)
     walls = np.flatnonzero(tileset.having("wall"))
     if walls.size:  # nothing can walk on an empty cell that stays empty
         source[(source == UNDRAWN) & ~region] = walls[0]
@@ -27,7 +27,7 @@ def match(tileset: TileSet, params: MatchParams) -> Matched:
 
 def paint(tileset: TileSet, params: PaintParams) -> Strokes:
     matcher, layer, region = _open(tileset, params)
-    [draft] = layer.drafts
+    [stored] = layer.maps
     drawn = to_grid("tiles", params.tiles, tileset)
     picks = np.full(drawn.shape, NO_ID) if params.editor_ids is None else to_array("editor_ids", params.editor_ids)
     if drawn.shape != region.shape or picks.shape != region.shape:
@@ -35,14 +35,14 @@ def paint(tileset: TileSet, params: PaintParams) -> Strokes:
     if (drawn[region] == UNDRAWN).any():
         raise RequestError("tiles has a cell of the region that is not drawn")
 
-    [before] = matcher.grids(layer, [draft])
+    [before] = matcher.grids(layer, [stored])
     new = Painted(np.where(region, drawn, before), np.where(region, picks, NO_ID))
-    values = matcher.redrawn_values(layer, draft, new)
+    values = matcher.redrawn_values(layer, stored, new)
     if layer.empty_name and params.editor_ids is None:  # the layer's word outranks a tile of the same name
-        values[(new.tiles != before) & (new.tiles == matcher.tile(layer.mark(EMPTY)))] = EMPTY
+        values[(new.tiles != before) & (new.tiles == matcher.tile(layer.tile_info(EMPTY)))] = EMPTY
 
     cells: dict[int, list[tuple[int, int]]] = {}
-    for y, x in np.argwhere(values != draft.values).tolist():
+    for y, x in np.argwhere(values != stored.values).tolist():
         cells.setdefault(int(values[y, x]), []).append((x, y))
     return Strokes([Stroke(None if value == EMPTY else layer.tiles[value], cells[value]) for value in cells])
 
@@ -50,16 +50,16 @@ def paint(tileset: TileSet, params: PaintParams) -> Strokes:
 def _open(tileset: TileSet, params: MatchParams) -> tuple[Matcher, DescribedLayer, Array]:
     matcher, layer = Matcher(tileset), DescribedLayer(params.map, params.layer, tileset)
     # A number that no tile has leaves only the name to match by.
-    if layer.empty_name and matcher.tile(Mark("tiled", number=NO_ID, names=(layer.empty_name,))) is None:
+    if layer.empty_name and matcher.tile(TileInfo("tiled", number=NO_ID, names=(layer.empty_name,))) is None:
         raise unknown("tile for the layer's empty cells", layer.empty_name, tileset.names)
-    height, width = layer.drafts[0].values.shape
+    height, width = layer.maps[0].values.shape
     return matcher, layer, to_mask("region", AREA.check("region", params.region), height, width)
 
 
 def _first_unmapped(matcher: Matcher, layer: DescribedLayer) -> tuple[int, int] | None:
-    cells = layer.drafts[0].values
+    cells = layer.maps[0].values
     used = np.unique(cells).tolist()
-    unmapped = [value for value in used if not layer.is_defined(value) or matcher.tile(layer.mark(value)) is None]
+    unmapped = [value for value in used if not layer.is_defined(value) or matcher.tile(layer.tile_info(value)) is None]
     if not unmapped:
         return None
     y, x = np.argwhere(np.isin(cells, unmapped))[0].tolist()
@@ -68,6 +68,8 @@ def _first_unmapped(matcher: Matcher, layer: DescribedLayer) -> tuple[int, int] 
 
 def _missing(matcher: Matcher, layer: DescribedLayer) -> list[str]:
     tileset = matcher.tileset
-    all_flips = {""} | {tile.editor_flips for tile in tileset.tiles}
-    found = {matcher.tile(layer.mark(layer.flipped(value, flips))) for value in layer.values() for flips in all_flips}
+    all_flips = {""} | {tile.editor.flips for tile in tileset.tiles}
+    found = {
+        matcher.tile(layer.tile_info(layer.flipped(value, flips))) for value in layer.values() for flips in all_flips
+    }
     return [name for index, name in enumerate(tileset.names) if index not in found]

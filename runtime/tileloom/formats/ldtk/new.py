@@ -11,8 +11,8 @@ from tileloom.files import PathLike, write_bytes
 from tileloom.formats.contents import MAX_LAYER_CELLS, dump_json
 from tileloom.formats.ldtk.layers import Json
 from tileloom.formats.matching import has_own_numbers, numbers_of
+from tileloom.formats.palettes.variants import Variants
 from tileloom.maps import Array, Grid
-from tileloom.maps.palette import Variants
 from tileloom.maps.tileset import TileSet
 
 VERSION = "1.5.3"
@@ -44,7 +44,7 @@ def _numbers(tileset: TileSet) -> Array:
         and (isinstance(tileset, Variants) or not tileset.editor_tileset)
     ):
         return numbers
-    owners = [index for index, tile in enumerate(tileset.tiles) if 0 in tile.editor_ids and not tileset.editor_tileset]
+    owners = [index for index, tile in enumerate(tileset.tiles) if 0 in tile.editor.ids and not tileset.editor_tileset]
     empty = owners[0] if owners else tileset.having("floor").argmax()
     ids = np.arange(len(tileset))
     return np.select([ids < empty, ids == empty], [ids + 1, 0], ids)
@@ -55,9 +55,11 @@ def _value_definitions(tileset: TileSet, numbers: Array) -> list[Json]:
     for index, (number, tile) in enumerate(zip(numbers.tolist(), tileset.tiles, strict=True)):
         if number == 0:
             continue
-        name = tile.name if tileset.id(tile.name) == index else f"{tile.name}_{tile.editor_ids[0]}"  # of a palette
+        name = tile.name if tileset.id(tile.name) == index else f"{tile.name}_{tile.editor.ids[0]}"  # of a palette
         identifier = re.sub(r"\W+", "_", name)
-        values.append({"value": number, "identifier": identifier, "color": tile.colour, "tile": None, "groupUid": 0})
+        values.append(
+            {"value": number, "identifier": identifier, "color": tile.look.colour, "tile": None, "groupUid": 0}
+        )
     return values
 
 

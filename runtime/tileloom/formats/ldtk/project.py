@@ -8,13 +8,13 @@ from typing import Any
 
 from tileloom.errors import FileError
 from tileloom.files import same_file
-from tileloom.formats.contents import Draft, EditorFile, NoMaps, choose_layer, dump_json, read_json, understanding
+from tileloom.formats.contents import EditorFile, NoMaps, StoredMap, choose_layer, dump_json, read_json, understanding
 from tileloom.formats.ldtk.art import restore_art, update_art
 from tileloom.formats.ldtk.layers import Json, layer_of, read_values, store_values
 from tileloom.formats.ldtk.paths import move_level_paths, move_project_paths
 from tileloom.formats.ldtk.placed import covered_cells
-from tileloom.formats.marks import Mark
 from tileloom.formats.relocation import relocated
+from tileloom.formats.tile_info import TileInfo
 from tileloom.maps import Array
 
 WHAT = "LDtk project"
@@ -30,7 +30,7 @@ class Level:
     entry: Json  # in the project's list of levels
     data: Json  # the entry itself, unless the level has a file of its own
     file: Path | None
-    draft: Draft | None = None
+    stored: StoredMap | None = None
     edited: bool = False
 
 
@@ -48,31 +48,31 @@ class Project(EditorFile):
         self.layer, self.uid = definition["identifier"], definition["uid"]
         if not isinstance(self.uid, int):
             raise ValueError(f"the uid of the layer {self.layer} is not written as an integer")
-        self.marks = {int(item["value"]): _mark(item) for item in definition["intGridValues"]}
+        self.infos = {int(item["value"]): _tile_info(item) for item in definition["intGridValues"]}
         worlds = [data, *data.get("worlds", ())]
         self.levels = [self._read_level(entry) for world in worlds for entry in world["levels"]]
-        self.drafts = [level.draft for level in self.levels if level.draft]
+        self.maps = [level.stored for level in self.levels if level.stored]
 
-    def mark(self, value: int) -> Mark:
-        return self.marks.get(value, Mark("ldtk", number=value))
+    def tile_info(self, value: int) -> TileInfo:
+        return self.infos.get(value, TileInfo("ldtk", number=value))
 
     def values(self) -> list[int]:
-        return [0, *self.marks]
+        return [0, *self.infos]
 
-    def locked(self, draft: Draft) -> Array:
-        level, grid = self._find(draft)
+    def locked(self, stored: StoredMap) -> Array:
+        level, grid = self._find(stored)
         with understanding(self.path, WHAT):
             return covered_cells(self.data["defs"], level.data, grid)
 
-    def rewritten(self, draft: Draft, values: Array, target: Path) -> dict[Path, bytes]:
-        redrawn, grid = self._find(draft)
+    def rewritten(self, stored: StoredMap, values: Array, target: Path) -> dict[Path, bytes]:
+        redrawn, grid = self._find(stored)
         move = partial(relocated, origin=self.origin, target=target)
         with understanding(self.path, WHAT):
             for level in self.levels:
                 level.edited = restore_art(self.data["defs"], level.data)
-            if (values != draft.values).any():
+            if (values != stored.values).any():
                 store_values(grid, values)
-                update_art(self.data["defs"], redrawn.data, self.uid, before=draft.values)
+                update_art(self.data["defs"], redrawn.data, self.uid, before=stored.values)
             redrawn.edited = True
             move_project_paths(self.data, move)
             for level in self.levels:
@@ -92,12 +92,12 @@ class Project(EditorFile):
                 raise FileError(f"{self.path} needs the level {file}, which is missing")
             level = Level(entry, read_json(file), file.absolute())
         if grid := layer_of(level.data, self.uid):
-            level.draft = Draft(read_values(grid), str(entry["identifier"]))
+            level.stored = StoredMap(read_values(grid), str(entry["identifier"]))
         return level
 
-    def _find(self, draft: Draft) -> tuple[Level, Json]:
+    def _find(self, stored: StoredMap) -> tuple[Level, Json]:
         """A map's level, and its layer there."""
-        level = next(level for level in self.levels if level.draft is draft)
+        level = next(level for level in self.levels if level.stored is stored)
         grid = layer_of(level.data, self.uid)
         assert grid is not None
         return level, grid
@@ -124,7 +124,7 @@ class Project(EditorFile):
         return files
 
 
-def _mark(item: Json) -> Mark:
+def _tile_info(item: Json) -> TileInfo:
     name, colour = str(item.get("identifier") or ""), str(item.get("color"))
     colour = colour if re.fullmatch("#[0-9a-fA-F]{6}", colour) else ""
-    return Mark("ldtk", number=int(item["value"]), names=(name,) if name else (), group=name, colour=colour)
+    return TileInfo("ldtk", number=int(item["value"]), names=(name,) if name else (), group=name, colour=colour)

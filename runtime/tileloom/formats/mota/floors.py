@@ -8,11 +8,11 @@ import numpy as np
 
 from tileloom.errors import FileError
 from tileloom.files import same_file
-from tileloom.formats.contents import Draft, EditorFile, understanding
-from tileloom.formats.marks import Mark
+from tileloom.formats.contents import EditorFile, StoredMap, understanding
 from tileloom.formats.mota.events import Cell, cell_at, destination, destinations, named_cells
 from tileloom.formats.mota.scripts import Script
 from tileloom.formats.mota.table import FIRST_TILESET_NUMBER, KINDS, Table, read_table
+from tileloom.formats.tile_info import TileInfo
 from tileloom.maps import Array
 
 # The fields that say something about single cells, by "x,y".
@@ -55,7 +55,7 @@ class Floor(EditorFile):
         numbers = _tile_numbers(self.data["map"])
         self.stairs = self._stairs(numbers)
         rows = [[self.value(number, (x, y)) for x, number in enumerate(row)] for y, row in enumerate(numbers)]
-        self.drafts = [Draft(np.array(rows, np.int64), self.path.stem)] if any(rows) else []
+        self.maps = [StoredMap(np.array(rows, np.int64), self.path.stem)] if any(rows) else []
 
     @property
     def has_story(self) -> bool:
@@ -70,13 +70,13 @@ class Floor(EditorFile):
         kind = self.table.kind(number, event if isinstance(event, dict) else {}, changes_floor=cell in self.stairs)
         return number * len(KINDS) + KINDS.index(kind)
 
-    def mark(self, value: int) -> Mark:
+    def tile_info(self, value: int) -> TileInfo:
         number, kind = divmod(value, len(KINDS))
         own_name = self.table.name(number)
         names = (own_name, KINDS[kind]) if own_name and own_name not in KINDS else (KINDS[kind],)
         with understanding(self.path, WHAT):
             scripted = value != self.value(number) or self.table.is_scripted(number)
-        return Mark("tower", number=number, names=names, group=KINDS[kind], scripted=scripted)
+        return TileInfo("mota-js", number=number, names=names, group=KINDS[kind], scripted=scripted)
 
     def values(self) -> list[int]:
         with understanding(self.path, WHAT):
@@ -85,11 +85,11 @@ class Floor(EditorFile):
     def unlisted(self, number: int) -> list[int]:
         return [self.value(number)] if number >= FIRST_TILESET_NUMBER else []
 
-    def locked(self, draft: Draft) -> Array:
+    def locked(self, stored: StoredMap) -> Array:
         """Scripted tiles, cells that have an event or that one acts on, landings, and cells under the foreground."""
-        height, width = draft.values.shape
-        scripted = [value for value in np.unique(draft.values).tolist() if self.mark(value).scripted]
-        locked = np.isin(draft.values, scripted)
+        height, width = stored.values.shape
+        scripted = [value for value in np.unique(stored.values).tolist() if self.tile_info(value).scripted]
+        locked = np.isin(stored.values, scripted)
         with understanding(self.path, WHAT):
             for x, y in self._event_cells():
                 if x < width and y < height:
@@ -100,7 +100,7 @@ class Floor(EditorFile):
         """The cells that lead to one of those floors."""
         return [cell for cell, floors in self.stairs.items() if any(floor in targets for floor in floors)]
 
-    def rewritten(self, draft: Draft, values: Array, target: Path) -> dict[Path, bytes]:
+    def rewritten(self, stored: StoredMap, values: Array, target: Path) -> dict[Path, bytes]:
         is_neighbour = target.exists() and target.resolve().parent == self.origin.parent
         if is_neighbour and not same_file(target, self.origin):
             raise FileError(f"{target} is another floor, which would be lost; write to {self.path} or to a new file")

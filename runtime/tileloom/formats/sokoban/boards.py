@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from tileloom.errors import FileError
-from tileloom.formats.contents import MAX_LAYER_CELLS, Draft, check_size
+from tileloom.formats.contents import MAX_LAYER_CELLS, StoredMap, check_size
 from tileloom.formats.legends import SOKOBAN_NAMES
-from tileloom.formats.marks import Mark
 from tileloom.formats.plain import TextFile, changes_by_row
+from tileloom.formats.tile_info import TileInfo
 from tileloom.maps import Array
 from tileloom.maps.connectivity import components
 
@@ -40,15 +40,15 @@ class Collection(TextFile):
     of_glyphs = True
     unfolded: int = 0  # cells, so far
 
-    def mark(self, value: int) -> Mark:
+    def tile_info(self, value: int) -> TileInfo:
         glyph = chr(value)
-        return Mark("glyph", glyph=glyph, names=(SOKOBAN_NAMES[glyph],) if glyph in SOKOBAN_NAMES else ())
+        return TileInfo("glyph", glyph=glyph, names=(SOKOBAN_NAMES[glyph],) if glyph in SOKOBAN_NAMES else ())
 
     def values(self) -> Sequence[int]:
         return list(map(ord, SOKOBAN_NAMES))
 
-    def place(self, draft: Draft, y: int, x: int) -> str:
-        return f"{self.path}, the level on line {draft.line}, cell {x},{y}"
+    def place(self, stored: StoredMap, y: int, x: int) -> str:
+        return f"{self.path}, the level on line {stored.line}, cell {x},{y}"
 
     def room(self) -> int:
         """How many more cells the file may unfold to."""

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from xml.parsers import expat
 
 from tileloom.errors import FileError
-from tileloom.formats.contents import Draft
+from tileloom.formats.contents import StoredMap
 from tileloom.formats.plain import NOT_UTF8, Edit
 from tileloom.formats.sokoban.boards import LETTERS, SYMBOLS, Collection, redrawn_rows
 from tileloom.maps import Array
@@ -20,9 +20,9 @@ class Level(NamedTuple):
 
 
 class SlcFile(Collection):
-    def edits(self, draft: Draft, values: Array) -> Iterator[Edit]:
+    def edits(self, stored: StoredMap, values: Array) -> Iterator[Edit]:
         data = _encoded(self.content)
-        level = _levels(self.path, data)[draft.position]
+        level = _levels(self.path, data)[stored.position]
         for old, new, (start, end) in zip(level.rows, redrawn_rows(level.rows, values), level.spans, strict=True):
             if new == old:
                 continue
@@ -41,7 +41,7 @@ def parse(content: str, path: Path) -> SlcFile:
             raise FileError(f"{path}, line {level.line}: this <Level> has no rows")
         if strange := "".join(level.rows).strip(SYMBOLS + LETTERS):
             raise FileError(f"{path}, the level on line {level.line}: {strange[0]!r} is no Sokoban symbol")
-        file.drafts.append(Draft(file.board(level.rows, level.line).values, level.name, level.line, position))
+        file.maps.append(StoredMap(file.board(level.rows, level.line).values, level.name, level.line, position))
     return file
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tileloom.errors import FileError
-from tileloom.formats.contents import MAX_LAYER_CELLS, Draft
+from tileloom.formats.contents import MAX_LAYER_CELLS, StoredMap
 from tileloom.formats.plain import TEXT, Edit, line_starts, lines_of, refuse_row_numbers
 from tileloom.formats.sokoban.boards import (
     FLOORS,
@@ -41,9 +41,9 @@ class Block(NamedTuple):
 
 
 class SokFile(Collection):
-    def edits(self, draft: Draft, values: Array) -> Iterator[Edit]:
+    def edits(self, stored: StoredMap, values: Array) -> Iterator[Edit]:
         lines, starts = lines_of(self.content), line_starts(self.content)
-        indices = range(draft.line - 1, draft.position)
+        indices = range(stored.line - 1, stored.position)
         old = [_rows_in(lines[index], MAX_LAYER_CELLS) for index in indices]
         new = iter(redrawn_rows([row for rows in old for row in rows], values))
         has_counts = any(character.isdigit() for index in indices for character in lines[index])
@@ -74,7 +74,7 @@ def is_collection(content: str, path: Path) -> bool:
 
 
 def parse(content: str, path: Path) -> SokFile:
-    """A draft's `position` is the index of the line after it."""
+    """A map's `position` is the index of the line after it."""
     file, lines = SokFile(path, content=content), lines_of(content)
     file.suffixes = (*TEXT, path.suffix.lower())
     blocks = list(_blocks(file, lines))
@@ -90,7 +90,7 @@ def parse(content: str, path: Path) -> SokFile:
             _refuse_cut(file, lines, blocks[max(index - 1, 0) : index + 2], board)
         if len(block.rows) == 1:
             raise FileError(f"{path}, line {line}: a level of one row; remove the blank lines inside levels")
-        file.drafts.append(Draft(board.values, "", line, block.end))
+        file.maps.append(StoredMap(board.values, "", line, block.end))
     return file
 
 

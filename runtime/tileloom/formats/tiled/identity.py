@@ -28,7 +28,7 @@ class Identity(NamedTuple):
 
 
 class HasTilesets:
-    """A map whose marks name Tiled's tilesets."""
+    """A map whose tiles are in Tiled's tilesets."""
 
     identities: list[Identity]  # in the order of the map
     labels: list[str]  # for each of those
@@ -37,7 +37,7 @@ class HasTilesets:
 def label_together(files: Iterable[object], tileset: TileSet | None) -> None:
     """Make each tileset go by one label in all of these maps, and by the one that `tileset` has for it, if any."""
     maps = [file for file in files if isinstance(file, HasTilesets)]
-    known = {tileset.editor_tileset, *(tile.editor_tileset for tile in tileset.tiles)} if tileset else set()
+    known = {tileset.editor_tileset, *(tile.editor.tileset for tile in tileset.tiles)} if tileset else set()
     for file, labels in zip(maps, _labels([file.identities for file in maps], known), strict=True):
         file.labels = labels
 

@@ -10,15 +10,15 @@ import numpy as np
 from tileloom.errors import FileError
 from tileloom.formats.contents import (
     MAX_LAYER_CELLS,
-    Draft,
     EditorFile,
     NoMaps,
+    StoredMap,
     check_size,
     choose_layer,
     understanding,
 )
-from tileloom.formats.marks import Mark
 from tileloom.formats.relocation import relocated
+from tileloom.formats.tile_info import TileInfo
 from tileloom.formats.tiled.cells import FLAGS, ID_BITS, decode, flips_of
 from tileloom.formats.tiled.cover import Cover
 from tileloom.formats.tiled.identity import HasTilesets, label_together
@@ -36,7 +36,7 @@ if TYPE_CHECKING:
 
 
 def read(path: Path, data: Any, layer: str | None, tileset: TileSet | None = None) -> "TiledMap":
-    """`data` is the parsed file if it is JSON. Marks call the map's tilesets what `tileset` calls them."""
+    """`data` is the parsed file if it is JSON. The map's tilesets are labelled as `tileset` calls them."""
     with understanding(path, "Tiled map"):
         is_xml = path.suffix.lower() == ".tmx"
         file = TiledMap(path, XmlDocument(path) if is_xml else JsonDocument(path, data), layer)
@@ -62,7 +62,7 @@ class TiledMap(EditorFile, HasTilesets):
         self.infinite = outline.get("infinite") in (True, "1")
         self.blocks = self._read_blocks(self.chosen.outline)
         self.box, values = self._assemble()
-        self.drafts = [Draft(values)]
+        self.maps = [StoredMap(values)]
 
         self.tilesets = sorted((Tileset(item, path) for item in outline["tilesets"]), key=lambda item: item.first)
         self.identities = [tileset.identity() for tileset in self.tilesets]
@@ -70,12 +70,12 @@ class TiledMap(EditorFile, HasTilesets):
         if (ids := values & ID_BITS).any():
             self._locate(int(ids[ids > 0].min()))
 
-    def mark(self, value: int) -> Mark:
+    def tile_info(self, value: int) -> TileInfo:
         if not value & ID_BITS:
-            return Mark("tiled", number=-1)
+            return TileInfo("tiled", number=-1)
         tileset, number = self._locate(value)
         with understanding(tileset.path, "Tiled tileset"):
-            return tileset.mark(number, flips_of(value), self.labels[self.tilesets.index(tileset)])
+            return tileset.tile_info(number, flips_of(value), self.labels[self.tilesets.index(tileset)])
 
     def picture(self, value: int) -> "Image | None":
         if not value & ID_BITS:
@@ -84,7 +84,7 @@ class TiledMap(EditorFile, HasTilesets):
         with understanding(tileset.path, "Tiled tileset"):
             return tileset.picture(number, flips_of(value))
 
-    def locked(self, draft: Draft) -> Array:
+    def locked(self, stored: StoredMap) -> Array:
         """The cells under objects, and under the tiles of higher layers."""
         header = self.document.outline
         with understanding(self.path, "Tiled map"):
@@ -101,7 +101,7 @@ class TiledMap(EditorFile, HasTilesets):
     def flipped(self, value: int, flips: str) -> int:
         return value & ID_BITS | sum(FLAGS[letter] for letter in flips)
 
-    def rewritten(self, draft: Draft, values: Array, target: Path) -> dict[Path, bytes]:
+    def rewritten(self, stored: StoredMap, values: Array, target: Path) -> dict[Path, bytes]:
         changes = []
         for block in [*self.blocks, *self._missing_chunks(values)]:
             inside, outside = _overlap(block.box, self.box)

@@ -11,14 +11,14 @@ from PIL import Image
 
 from tileloom.formats.contents import dump_json
 from tileloom.formats.matching import has_own_numbers, numbers_of
+from tileloom.formats.palettes.variants import Variants
 from tileloom.formats.tiled.cells import to_csv
 from tileloom.formats.tiled.names import spelled
 from tileloom.formats.tiled.outline import Outline
 from tileloom.formats.tiled.tilesets import PROPERTY
 from tileloom.maps import Grid
-from tileloom.maps.palette import Variants
-from tileloom.maps.sprites import SIZE, tile_pictures, unpack_art
 from tileloom.maps.tileset import TileSet
+from tileloom.pictures.sprites import SIZE, tile_pictures, unpack_art
 
 COLUMNS = 16
 MAX_LOCAL_ID = 4096
@@ -30,12 +30,12 @@ class NewMaps:
         ids, name = numbers_of(tileset), tileset.editor_tileset
         if not name and isinstance(tileset, Variants):
             name = "tileloom"
-        plain = not any(tile.editor_tileset or tile.editor_flips for tile in tileset.tiles)
+        plain = not any(tile.editor.tileset or tile.editor.flips for tile in tileset.tiles)
         if not (name and plain and has_own_numbers(tileset) and ids.min() >= -1 and ids.max() < MAX_LOCAL_ID):
-            empty = np.array([bool(name) and tile.editor_ids[:1] == (-1,) for tile in tileset.tiles])
+            empty = np.array([bool(name) and tile.editor.ids[:1] == (-1,) for tile in tileset.tiles])
             ids, name = np.where(empty, -1, np.arange(len(tileset))), "tileloom"
         self.gids = np.append(ids + 1, 0)  # a cell that is still to be drawn is empty
-        self.side = side = max((unpack_art(tile).width for tile in tileset.tiles if tile.art), default=SIZE)
+        self.side = side = max((unpack_art(tile).width for tile in tileset.tiles if tile.look.art), default=SIZE)
         columns = min(COLUMNS, int(ids.max()) + 1)
         rows = int(ids.max()) // columns + 1
         image, packed, tiles = Image.new("RGBA", (columns * side, rows * side)), io.BytesIO(), []

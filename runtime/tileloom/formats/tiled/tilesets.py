@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from tileloom.errors import FileError
 from tileloom.formats.contents import read_json
-from tileloom.formats.marks import Mark
+from tileloom.formats.tile_info import TileInfo
 from tileloom.formats.tiled.cells import ID_BITS
 from tileloom.formats.tiled.identity import Identity
 from tileloom.formats.tiled.images import image_digest, image_size, load_image
@@ -56,7 +56,7 @@ class Tileset:
     def ids(self) -> list[int]:
         return sorted({*range(self.count), *self.tiles})
 
-    def mark(self, number: int, flips: str, label: str) -> Mark:
+    def tile_info(self, number: int, flips: str, label: str) -> TileInfo:
         """`label` is what the tile set calls this tileset."""
         tile = self.tiles.get(number, {})
         properties = _properties_of(tile)
@@ -65,7 +65,7 @@ class Tileset:
         tags = [str(name) for name, value in properties.items() if value is True or value == "true"]
         if tile.get("objectgroup", {}).get("objects"):
             tags.append("solid")
-        return Mark(
+        return TileInfo(
             "tiled",
             number=number,
             tileset=label,
@@ -89,9 +89,9 @@ class Tileset:
         digest = hashlib.sha256(f"{content} {cut} {margin} {spacing}".encode()).hexdigest()[:8] if content else ""
         meanings = set()
         for number, tile in self.tiles.items():
-            mark, image = self.mark(number, "", ""), Path(tile.get("image") or "").name
-            if mark.names or mark.tags or image:
-                meanings.add((number, mark.names, frozenset(mark.tags), image))
+            info, image = self.tile_info(number, "", ""), Path(tile.get("image") or "").name
+            if info.names or info.tags or image:
+                meanings.add((number, info.names, frozenset(info.tags), image))
         return Identity(self.name, file, cut, digest, frozenset(meanings))
 
     def tile_size(self, number: int) -> tuple[int, int]:

@@ -28,7 +28,7 @@ class Level(NamedTuple):
 def with_level_rules(request: Request, profile: Profile, source: Source) -> tuple[Request, Profile]:
     """What a map needs to be finished: its stairs, and by default connectivity."""
     tileset = profile.tileset
-    if request.keys and not tileset.locks:
+    if request.keys and not tileset.game.locks:
         raise RequestError("keys cannot be placed: the tile set states no locks; give a --palette that has")
     if _has_stairs(request, tileset):
         request = with_stairs(request, source)
@@ -41,7 +41,7 @@ def finish(tiles: Grid, start: Canvas, seed: int) -> Level:
     """It changes only cells that `start` has to draw, and depends only on the tiles and the seed. Raises Unfit."""
     request, tileset, source = start.request, start.tileset, start.source
     has_keys = _has_keys(request, tileset)
-    withheld = [lock.key for lock in tileset.locks if has_keys and isinstance(lock.key, int)]
+    withheld = [lock.key for lock in tileset.game.locks if has_keys and isinstance(lock.key, int)]
 
     def painted(tiles: Grid) -> Array:
         return repaint(tiles, Painted(source.tiles, source.editor_ids), tileset, seed, withheld)
@@ -56,9 +56,9 @@ def finish(tiles: Grid, start: Canvas, seed: int) -> Level:
 
 
 def _has_keys(request: Request, tileset: TileSet) -> bool:
-    return bool(tileset.locks) and not request.raw if request.keys is None else request.keys
+    return bool(tileset.game.locks) and not request.raw if request.keys is None else request.keys
 
 
 def _has_stairs(request: Request, tileset: TileSet) -> bool:
-    by_default = tileset.arrival is not None and not request.raw
+    by_default = tileset.game.arrival is not None and not request.raw
     return by_default or request.chain or request.arrival is not None or _has_keys(request, tileset)

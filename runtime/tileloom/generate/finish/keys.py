@@ -38,7 +38,7 @@ class KeyPlacer:
 
     def __init__(self, level: Painted, start: Canvas, seed: int) -> None:
         self.level, self.start, self.tileset = level, start, start.tileset
-        self.keys = list(dict.fromkeys(lock.key for lock in self.tileset.locks))
+        self.keys = list(dict.fromkeys(lock.key for lock in self.tileset.game.locks))
         self.drawn = start.kept == UNDRAWN
         self.rng = np.random.default_rng([seed, STREAM])
         # What is painted on a kept cell whose editor id the source lacks is a guess, which only `keys` goes by.
@@ -64,14 +64,14 @@ class KeyPlacer:
             finishes = rooms.keys_to_borrow(self._keys_in(self.level), brought, 0) is not None
             if not finishes or len(rooms.exits()) < len(before.exits()):
                 raise NoRoom("the floor would need more keys from other floors than the source does", [])
-        door_tiles = [self.tileset.tile_of(lock.door) for lock in self.tileset.locks if isinstance(lock.door, int)]
+        door_tiles = [self.tileset.tile_of(lock.door) for lock in self.tileset.game.locks if isinstance(lock.door, int)]
         return [UNKNOWN_DOORS] if np.isin(self.level.tiles[self.is_guess], door_tiles).any() else []
 
     def _rooms(self, level: Painted, arrival: Cell) -> Rooms:
         """Undrawn cells count as open."""
         known = Painted(level.tiles, np.where(self.is_guess, NO_ID, level.editor_ids))
         doors = np.full(level.tiles.shape, NO_KEY)
-        for lock in self.tileset.locks:
+        for lock in self.tileset.game.locks:
             doors[known.showing(lock.door, self.tileset)] = self.keys.index(lock.key)
         is_drawn = level.tiles != UNDRAWN
         stairs = self.tileset.having("entrance")[level.tiles] & is_drawn

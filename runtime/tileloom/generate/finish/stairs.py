@@ -8,11 +8,11 @@ import numpy as np
 from tileloom.errors import RequestError
 from tileloom.generate.request import Request
 from tileloom.generate.tries import Unfit
-from tileloom.maps import UNDRAWN, Array, Cell
+from tileloom.maps import UNDRAWN, Array, Cell, Piece
 from tileloom.maps.connectivity import count_pieces
 from tileloom.maps.palette import NO_ID, Painted
 from tileloom.maps.source import Source
-from tileloom.maps.tileset import Piece, TileSet
+from tileloom.maps.tileset import TileSet
 from tileloom.options import check_number
 
 
@@ -65,8 +65,8 @@ def arrival_of(level: Painted, tileset: TileSet) -> Cell | None:
 
 def _pieces(tileset: TileSet) -> tuple[Piece, Piece]:
     """Where the tile set names no arrival and exit, its first entrance is both."""
-    if tileset.arrival is not None and tileset.exit is not None:
-        return tileset.arrival, tileset.exit
+    if tileset.game.arrival is not None and tileset.game.exit is not None:
+        return tileset.game.arrival, tileset.game.exit
     entrances = tileset.having("entrance")
     if not entrances.any():
         raise RequestError("keys and chains need a tile with the role `entrance`, and this model has none")

@@ -11,8 +11,8 @@ from tileloom.options import check_tiles_in, to_mask
 class AllowedTiles(Rule):
     @staticmethod
     def applies(canvas: Canvas) -> bool:
-        request = canvas.request
-        return bool(request.allow or request.ban or request.keep or request.outer_wall or canvas.tileset.stairs_inside)
+        request, game = canvas.request, canvas.tileset.game
+        return bool(request.allow or request.ban or request.keep or request.outer_wall or game.stairs_inside)
 
     def start(self, canvas: Canvas) -> None:
         request, tileset, drawn = canvas.request, canvas.tileset, canvas.kept == UNDRAWN
@@ -33,6 +33,6 @@ class AllowedTiles(Rule):
             require(f"keep {','.join(request.keep)}", drawn, ~tileset.select(request.keep))
         if request.outer_wall:
             require("outer-wall=yes", ring, tileset.having("wall", "entrance"))
-        if tileset.stairs_inside:  # a default, so it leaves alone the cells that can only be stairs
+        if tileset.game.stairs_inside:  # a default, so it leaves alone the cells that can only be stairs
             others = ~tileset.having("entrance")
             require("the palette's stairs_inside", ring & canvas.allowing(to_bits(others)), others)

@@ -27,13 +27,13 @@ def sprites() -> dict[str, list[str]]:
 def tile_art(tileset: TileSet) -> Array:
     """RGB [tiles, SIZE, SIZE, 3]. Things stand on the first tile that has the `floor` sprite."""
     ground = np.zeros((SIZE, SIZE, 3))
-    for tile in [tile for tile in tileset.tiles if tile.sprite == "floor"][:1]:
+    for tile in [tile for tile in tileset.tiles if tile.look.sprite == "floor"][:1]:
         ground = _paint(tile, ground)
     return np.array([_paint(tile, ground) for tile in tileset.tiles]).round().astype(np.uint8)
 
 
 def pack_art(picture: Image.Image) -> str:
-    """A picture as a value for `Tile.art`."""
+    """A picture as a value for `Look.art`."""
     small, packed = picture.convert("RGBA"), io.BytesIO()
     small.thumbnail((MAX_ART_SIDE, MAX_ART_SIDE))
     small.save(packed, "PNG")
@@ -42,7 +42,7 @@ def pack_art(picture: Image.Image) -> str:
 
 def unpack_art(tile: Tile) -> Image.Image:
     try:
-        picture = Image.open(io.BytesIO(base64.b64decode(tile.art)), formats=["PNG"])
+        picture = Image.open(io.BytesIO(base64.b64decode(tile.look.art)), formats=["PNG"])
         if max(picture.size) > MAX_ART_SIDE:
             raise ValueError
         return picture.convert("RGBA")
@@ -53,18 +53,18 @@ def unpack_art(tile: Tile) -> Image.Image:
 def tile_pictures(tileset: TileSet, side: int) -> list[Image.Image]:
     """RGBA, `side` pixels square. The editor's art keeps its detail and its transparency."""
     pictures = (
-        unpack_art(tile) if tile.art else Image.fromarray(art).convert("RGBA")
+        unpack_art(tile) if tile.look.art else Image.fromarray(art).convert("RGBA")
         for tile, art in zip(tileset.tiles, tile_art(tileset), strict=True)
     )
     return [picture.resize((side, side), Image.Resampling.BOX) for picture in pictures]
 
 
 def _paint(tile: Tile, ground: Array) -> Array:
-    if tile.art:
+    if tile.look.art:
         rgba = np.asarray(unpack_art(tile).resize((SIZE, SIZE), Image.Resampling.BOX), float)
         return ground + (rgba[..., :3] - ground) * rgba[..., 3:] / 255
-    rows = np.array([list(row) for row in sprites().get(tile.sprite, ["c" * SIZE] * SIZE)])
+    rows = np.array([list(row) for row in sprites().get(tile.look.sprite, ["c" * SIZE] * SIZE)])
     art = ground.copy()
     for ink, (colour, white) in INKS.items():
-        art[rows == ink] = colour * np.array(tile.rgb) + white * 255
+        art[rows == ink] = colour * np.array(tile.look.rgb) + white * 255
     return art

@@ -8,8 +8,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from tileloom.errors import RequestError
 from tileloom.maps import Array, Grid
-from tileloom.maps.sprites import SIZE, tile_art, tile_pictures
 from tileloom.maps.tileset import TileSet
+from tileloom.pictures.sprites import SIZE, tile_art, tile_pictures
 
 MAX_CELLS = 2**19  # in the maps of one sheet
 MAX_LAID_OUT = 2**20  # with the gaps, and with as much room for each map as the widest and the highest take
@@ -58,7 +58,7 @@ def labelled_tiles(tileset: TileSet) -> Image.Image:
     for index, (tile, art) in enumerate(zip(tileset.tiles, tile_pictures(tileset, side), strict=True)):
         left, top = index % columns * width + 6, index // columns * height + 6
         picture.paste(art, (left, top), art)
-        ids = f"ids {' '.join(map(str, tile.editor_ids))} {tile.editor_flips}" if tile.editor_ids else ""
+        ids = f"ids {' '.join(map(str, tile.editor.ids))} {tile.editor.flips}" if tile.editor.ids else ""
         lines = tile.name, f"{tile.glyph!a}  {tile.role}", ids
         pen.text((left + side + 8, top), "\n".join(line[:26] for line in lines), "#e8e8f0", font, spacing=3)
     return picture

@@ -3,16 +3,16 @@
 from typing import NamedTuple
 
 
-class Mark(NamedTuple):
+class TileInfo(NamedTuple):
     """All that a file says about one of its values."""
 
-    kind: str  # "glyph", "number", "tiled", "ldtk" or "tower"
+    kind: str  # "glyph", "number", or the editor whose tile it is, such as "tiled"
     glyph: str = ""
     number: int | None = None
     tileset: str = ""  # Tiled's
     flips: str = ""
-    names: tuple[str, ...] = ()  # a tile with one of these names is this mark; the first that matches wins
-    group: str = ""  # when a tile set is inferred, marks of one group become one tile with this name
+    names: tuple[str, ...] = ()  # a tile with one of these names is this one; the first that matches wins
+    group: str = ""  # when a tile set is inferred, those of one group become one tile with this name
     tags: tuple[str, ...] = ()  # words that hint at the role
     colour: str = ""
     terrain: tuple[tuple[int, tuple[int, ...]], ...] = ()  # each of Tiled's Wang sets that it is in, and its Wang id
