@@ -1,0 +1,86 @@
+"""What no rule demands, but good maps need. Each test fails without one part of the sampler."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import ndimage
+
+from tileloom import Generator, Tile, TileSet
+from tileloom.engine.batching import Capacity
+from tileloom.generate.profile import Profile, Summaries
+from tileloom.maps.measures import measure
+
+MEADOW = Profile(TileSet((Tile("grass", "."), Tile("flower", "*"))), width=20, height=20)
+
+
+class Fixed:
+    """A network that gives every cell the same logits."""
+
+    device, capacity = "cpu", Capacity(1, 1000)
+
+    def __init__(self, *logits):
+        self.logits = np.array(logits, np.float32)
+
+    def forward(self, feeds):
+        return np.broadcast_to(self.logits, (*feeds["tokens"].shape, 2))
+
+    forward_alone = forward
+
+    def encode_style(self, tokens, needed):
+        return None
+
+
+def steps_of(generator, **options):
+    steps = []
+    generator.generate(on_step=lambda _, tiles: steps.append(tiles), **options)
+    return steps
+
+
+def test_guidance_pushes_the_first_try_towards_a_level(tower):
+    def rooms(guidance):
+        options = {"conditions": {"rooms": "low"}, "steps": 6, "guidance": guidance}
+        return measure([steps_of(tower, seed=seed, **options)[5] for seed in range(30)], tower.tileset).rooms.mean()
+
+    assert rooms(2) < 0.85 * rooms(0)
+
+
+def test_a_counted_tile_is_not_used_up_by_the_first_cells():
+    steps = steps_of(Generator(MEADOW, Fixed(0, 0)), seed=0, counts={"flower": 40})
+    half_drawn = next(tiles for tiles in steps if (tiles >= 0).mean() >= 0.5)
+    assert 12 <= (half_drawn == 1).sum() <= 30
+
+
+def test_a_map_in_windows_has_the_tile_shares_of_the_training_maps():
+    meadow = (np.random.default_rng(0).random((20, 20)) < 0.1).astype(int)
+    profile = replace(MEADOW, summaries=Summaries.of([meadow], np.zeros((1, 0), int), MEADOW))
+    [result] = Generator(profile, Fixed(0, 0)).generate(seed=0, width=50, height=50)
+    assert abs(result.tiles.mean() - meadow.mean()) < 0.02
+
+
+def test_cells_that_are_drawn_together_lie_apart():
+    steps = steps_of(Generator(MEADOW, Fixed(0, 0)), seed=0, steps=8)
+    for before, after in zip(steps[:5], steps[1:6], strict=True):
+        revealed = (after >= 0) & (before < 0)
+        assert ndimage.label(revealed)[1] == revealed.sum() > 0
+
+
+def test_a_small_redraw_takes_its_tiles_from_what_is_round_it(tower):
+    sources = [result.tiles for result in tower.generate(30, seed=0, symmetry="none", steps=6)]
+    distances = []
+    for seed, source in enumerate(sources):
+        [result] = tower.generate(seed=seed, source=source, region=(4, 4, 4, 4))
+        before, after = (np.bincount(tiles[4:8, 4:8].ravel(), minlength=6) for tiles in (source, result.tiles))
+        distances.append(np.abs(after - before).sum() / 32)
+    assert np.mean(distances) < 0.3
+
+
+def test_a_redraw_changes_something_even_if_the_network_is_sure_of_the_source():
+    grass = np.zeros((20, 20), int)
+    maps = Generator(MEADOW, Fixed(5, 0)).generate(20, seed=0, source=grass, region=(2, 2, 5, 5))
+    assert sum(result.changed > 0 for result in maps) >= 14
+
+
+def test_a_large_map_is_mended_into_its_level(tower):
+    options = {"width": 40, "height": 40, "conditions": {"rooms": "medium", "branches": "medium"}, "steps": 4}
+    for result in tower.generate(3, seed=0, tries=12, guidance=0, **options):
+        assert result.measurements["levels"].items() >= options["conditions"].items()
