@@ -34,6 +34,8 @@ def test_a_picture_and_a_report_are_written(cli, tmp_path):
     assert cli("generate", "-n", 3, "--seed", 4, "-o", "out/floors.PNG", "--report", "report.jsonl").returncode == 0
     assert len(Image.open(tmp_path / "out" / "floors.PNG").getcolors()) > 20
     report = [json.loads(line) for line in (tmp_path / "report.jsonl").read_text().splitlines()]
+    assert cli("generate", "--steps", 2, "--report", "report.jsonl").returncode == 0
+    assert len((tmp_path / "report.jsonl").read_text().splitlines()) == 1
     assert len(report) == 3 and report[0]["seed"] == 4 and sum(report[2]["counts"].values()) == 169
 
 

@@ -1,6 +1,7 @@
 """What no rule demands, but good maps need. Each test fails without one part of the sampler."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 from scipy import ndimage
@@ -59,7 +60,7 @@ def test_a_map_in_windows_has_the_tile_shares_of_the_training_maps():
 
 def test_cells_that_are_drawn_together_lie_apart():
     steps = steps_of(Generator(MEADOW, Fixed(0, 0)), seed=0, steps=8)
-    for before, after in zip(steps[:5], steps[1:6], strict=True):
+    for before, after in pairwise(steps[:6]):
         revealed = (after >= 0) & (before < 0)
         assert ndimage.label(revealed)[1] == revealed.sum() > 0
 
@@ -80,7 +81,7 @@ def test_a_redraw_changes_something_even_if_the_network_is_sure_of_the_source():
     assert sum(result.changed > 0 for result in maps) >= 14
 
 
-def test_a_large_map_is_mended_into_its_level(tower):
-    options = {"width": 40, "height": 40, "conditions": {"rooms": "medium", "branches": "medium"}, "steps": 4}
-    for result in tower.generate(3, seed=0, tries=12, guidance=0, **options):
-        assert result.measurements["levels"].items() >= options["conditions"].items()
+def test_a_map_that_misses_its_level_is_drawn_again(tower):
+    maps = tower.generate(10, seed=0, conditions={"rooms": "medium"}, steps=4)
+    assert {result.measurements["levels"]["rooms"] for result in maps} == {"medium"}
+    assert max(result.passes for result in maps) > 8

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import ndimage
 
 from door_orders import stranding_order
-from tileloom import Generator, Request
+from tileloom import Generator, Map, Request
 from tileloom.errors import RequestError, RuleError
 from tileloom.generate.finish import finish
 from tileloom.generate.finish.keys import own_keys
@@ -91,10 +91,11 @@ def test_keys_that_cannot_be_placed_end_with_the_door(game):
         game.generate(1, 0, counts={"door": 4}, ban=["resource"], tries=4, **SMALL)
 
 
-def finished(generator, rows, **options):
+def finished(generator, rows):
     """The rows, as if the network had drawn them."""
     tiles = np.array([[".#D$ME".index(glyph) for glyph in row] for row in rows])
-    return finish(tiles, generator.resolve(Request(width=len(rows[0]), height=len(rows), **options)).canvas, 0)
+    job = generator.resolve(Request(width=len(rows[0]), height=len(rows)))
+    return finish(Map(tiles, 0, job.request, job.profile), job.canvas)
 
 
 def test_a_map_loses_doors_until_there_is_room_for_the_keys(game):

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
 from typing import Any
@@ -13,6 +14,9 @@ from tileloom.cli.request_options import keywords_of, palette_option, request_op
 from tileloom.files import replacing
 from tileloom.generate.request import Request
 from tileloom.generate.result import Map
+from tileloom.outputs import Outputs
+
+REPORT_START = re.compile(rb'\{"seed": \d+, "counts": ')
 
 
 @click.command("generate")
@@ -68,7 +72,7 @@ def command(
         writer.plan(outputs, tileset, request.n, job.region.shape)
     maps = _noted(generator.draw(job), show_seed=request.seed is None and request.start == 0)
     if report:
-        outputs.add_new(report)
+        _plan_report(outputs, report)
         maps = _reported(maps, report)
     if output is None:
         _print(maps)
@@ -102,6 +106,15 @@ def _noted(maps: Iterable[Map], show_seed: bool) -> Iterable[Map]:
     if changed:
         cells = min(changed) if len(changed) == 1 else f"{min(changed)} to {max(changed)}"
         say(f"note: changed {cells} cell(s), and had to keep {result.kept} in the region", err=True)
+
+
+def _plan_report(outputs: Outputs, path: str) -> None:
+    """It may take the place of an earlier report, and of nothing else."""
+    outputs.add(path)
+    if os.path.exists(path):
+        with open(path, "rb") as earlier:
+            if not REPORT_START.match(earlier.read(100)):
+                outputs.refuse_unless_forced(f"{path} already exists, and is not a report")
 
 
 def _reported(maps: Iterable[Map], path: str) -> Iterator[Map]:

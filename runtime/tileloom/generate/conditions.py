@@ -1,12 +1,10 @@
-"""The levels that a request states, and how far a finished map is from them."""
-
-import numpy as np
+"""The levels that a request states, and whether a finished map is in them."""
 
 from tileloom.errors import RequestError
 from tileloom.generate.profile import Profile
 from tileloom.generate.request import Request
 from tileloom.maps import Grid
-from tileloom.maps.conditions import OUTER_WALL, SYMMETRY, Condition, values_of
+from tileloom.maps.conditions import OUTER_WALL, SYMMETRY, Condition, labels_of
 from tileloom.maps.measures import measure
 from tileloom.maps.symmetry import flips_needed
 from tileloom.maps.tileset import TileSet
@@ -43,14 +41,11 @@ def without_a_rule(levels: Levels) -> Levels:
     }
 
 
-def misses(tiles: Grid, levels: Levels, tileset: TileSet) -> dict[Condition, float]:
-    """For each level that the map is not in, by how much its measure is too high, or if negative, too low."""
-    found: dict[Condition, float] = {}
+def missed_level(tiles: Grid, levels: Levels, tileset: TileSet) -> tuple[str, str] | None:
+    """The first level that the map is not in, and the one that it is in, each as name=level."""
     if levels:
-        measures = measure([tiles], tileset)
-        for condition, level in levels.items():
-            value, label = values_of(condition.name, measures, tileset)[0], condition.label(level)
-            low, high = (-np.inf, *condition.cuts, np.inf)[label : label + 2]
-            if condition.label_of(value) != label:
-                found[condition] = float(value - np.clip(value, low, high))
-    return found
+        [labels] = labels_of(list(levels), measure([tiles], tileset), tileset)
+        for (condition, level), label in zip(levels.items(), labels, strict=True):
+            if condition.levels[label] != level:
+                return f"{condition.name}={level}", f"{condition.name}={condition.levels[label]}"
+    return None

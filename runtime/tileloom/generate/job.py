@@ -14,6 +14,7 @@ from tileloom.generate.prompts import Prompt, Prompts
 from tileloom.generate.repair import blobs, reopened
 from tileloom.generate.request import Request
 from tileloom.generate.rules.counts import Counts
+from tileloom.generate.tries import Unfit
 from tileloom.generate.windows import window_shape
 from tileloom.maps import UNDRAWN, Array, Grid
 from tileloom.maps.conditions import OUTER_WALL, SYMMETRY
@@ -64,7 +65,7 @@ class Job:
         self.kept_style = style_of(kept, False) if self.follows_kept_cells and not request.raw else None
 
     def begin(self, rng: np.random.Generator) -> tuple[Canvas, Prompt]:
-        """For a fresh try: the canvas to copy, and what to tell the network. Raises if their draws clash."""
+        """For a fresh try: the canvas to copy, and what to tell the network. Raises Unfit."""
         start, prompt = self.canvas, self.prompts.draw(rng)
         request = start.request
         if not request.raw:
@@ -72,10 +73,13 @@ class Job:
                 request = replace(request, symmetry=SYMMETRY.levels[prompt.labels[SYMMETRY.name]])
             if counts := self._equal_counts(prompt):
                 request = replace(request, counts={**request.counts, **counts})
-        if request is not start.request:
-            start = Canvas(request, start.profile, self.source, start.kept)
-        if request.vary:
-            start = self._variation(start, request.vary, rng)
+        try:
+            if request is not start.request:
+                start = Canvas(request, start.profile, self.source, start.kept)
+            if request.vary:
+                start = self._variation(start, request.vary, rng)
+        except RuleError as clash:
+            raise Unfit("its rules", str(clash)) from None
         if self.follows_kept_cells or request.raw:
             # What a small region needs depends on what is round it, which the network sees better than a budget.
             prompt = Prompt(prompt.labels, prompt.style if self.kept_style is None else self.kept_style)

@@ -5,22 +5,20 @@ from dataclasses import replace
 
 import numpy as np
 
-from tileloom.errors import RuleError
 from tileloom.generate.canvas import Canvas
-from tileloom.generate.conditions import misses
+from tileloom.generate.conditions import missed_level
 from tileloom.generate.finish import finish
 from tileloom.generate.job import Job
 from tileloom.generate.prompts import Prompt
-from tileloom.generate.repair import blame, blobs, reopened
+from tileloom.generate.repair import blame, reopened
 from tileloom.generate.result import Map
 from tileloom.generate.tries import Tries, Unfit
 from tileloom.generate.unmasking import Drawing, Unmasking
 from tileloom.maps import UNDRAWN, Grid
-from tileloom.maps.conditions import SYMMETRY, Condition
+from tileloom.maps.conditions import SYMMETRY
 
 REPAIRS = 16  # of one start, before a fresh one
 REPAIR_STEPS = 3
-MENDED_SHARE, MEND_STEPS = 0.4, 6
 REPEATS = 3  # how often a redraw that gives back what was there is tried again
 HOTTER = 1.4  # the temperature's rise each time, since a network that knows the map is sure of it
 
@@ -36,26 +34,20 @@ class Pipeline:
     def run(self) -> Drawing[Map]:
         while True:
             try:
-                start, prompt = self._begin()
-                tiles = yield from self._sample(start.copy(), start, prompt, self.job.sampling.steps)
-                tiles = yield from self._mend(tiles, start, prompt)
-                self._check_changed(tiles, start)
-                result = self._finish(tiles, start)
+                start, prompt = self.job.begin(self.rng)
+                tiles = yield from self._sample(start, prompt)
+                result = finish(Map(tiles, self.seed, self.job.request, self.job.profile, self.unmasking.passes), start)
+                if result.source:
+                    result = self._compare(result, start)
                 self._check(result)
                 return result
             except Unfit as failure:
                 self.tries.spend(failure)
 
-    def _begin(self) -> tuple[Canvas, Prompt]:
-        try:
-            return self.job.begin(self.rng)
-        except RuleError as clash:
-            raise Unfit("its rules", str(clash)) from None
-
-    def _sample(self, canvas: Canvas, start: Canvas, prompt: Prompt, steps: int) -> Drawing[Grid]:
-        """Fill the canvas. After a dead end, the cells to blame are masked and drawn again."""
-        yield from self.unmasking.run(canvas, prompt, steps)
-        repair = 0
+    def _sample(self, start: Canvas, prompt: Prompt) -> Drawing[Grid]:
+        """Fill a copy of the canvas. After a dead end, the cells to blame are masked and drawn again."""
+        canvas, repair = start.copy(), 0
+        yield from self.unmasking.run(canvas, prompt, self.job.sampling.steps)
         while canvas.left:
             cell = next(cell for cell in canvas.dead_ends if canvas.tiles[cell] == UNDRAWN)
             names = dict.fromkeys(rule.name for rule in canvas.dead_ends[cell])
@@ -70,60 +62,23 @@ class Pipeline:
             repair += 1
         return canvas.grid
 
-    def _mend(self, tiles: Grid, start: Canvas, prompt: Prompt) -> Drawing[Grid]:
-        """Redraw parts of a map that misses a stated level, leaning the other way, and keep what comes nearer."""
-        missed = self._misses(tiles)
-        for _ in range(REPAIRS):
-            if not missed:
-                break
-            self.tries.spend(self._missing(missed))
-            leaning = {condition.name: 0 if by > 0 else len(condition.levels) - 1 for condition, by in missed.items()}
-            canvas = reopened(start, tiles, blobs(start, MENDED_SHARE, self.rng), self.rng)
-            mended = yield from self._sample(
-                canvas, start, replace(prompt, labels={**prompt.labels, **leaning}), MEND_STEPS
-            )
-            still_missed = self._misses(mended)
-            if sum(map(abs, still_missed.values())) <= sum(map(abs, missed.values())):
-                tiles, missed = mended, still_missed
-        return tiles
-
-    def _check_changed(self, tiles: Grid, start: Canvas) -> None:
-        """What was there is still an answer, so the last tries are never spent on this."""
-        may_repeat = self.tries.spent["a change"] < REPEATS and self.tries.spent.total() + 1 < self.tries.limit
-        if may_repeat and start.left and np.array_equal(tiles, start.source.tiles):
+    def _compare(self, redrawn: Map, start: Canvas) -> Map:
+        """A redraw that gives back its source is tried again. That is still an answer, so never with the last try."""
+        source, notes = start.source.tiles, redrawn.notes
+        changed = int(np.sum(redrawn.tiles != source))
+        kept = int(np.sum(self.job.region & (self.job.canvas.grid == source) & (source != UNDRAWN)))
+        if not changed and not start.left:
+            notes += (f"nothing could change: {' and '.join(start.causes)} leave each cell just the tile it has",)
+        elif not changed and self.tries.spent["a change"] < REPEATS and self.tries.left > 1:
             sampling = self.unmasking.sampling
             self.unmasking.sampling = replace(sampling, temperature=min(sampling.temperature * HOTTER, 10))
             raise Unfit("a change", "the redraw gave back what was there")
-
-    def _finish(self, tiles: Grid, start: Canvas) -> Map:
-        job, level = self.job, finish(tiles, start, self.seed)
-        if not np.array_equal(level.tiles, tiles):
-            try:
-                Canvas(start.request, start.profile, start.source, start.kept, drawn=level.tiles)
-            except RuleError as clash:
-                raise Unfit("its rules with the keys in place", str(clash)) from None
-        result = Map(level.tiles, self.seed, job.request, job.profile, self.unmasking.passes, *level[1:])
-        notes = [*start.notes, *result.notes]
-        if job.request.source is not None:
-            changed = int(np.sum(level.tiles != start.source.tiles))
-            kept = int(np.sum(job.region & (job.canvas.grid != UNDRAWN) & (job.canvas.grid == start.source.tiles)))
-            result = replace(result, changed=changed, kept=kept)
-            if not changed and not start.left:
-                notes.append(f"nothing could change: {' and '.join(start.causes)} leave each cell just the tile it has")
-            elif not changed:
-                notes.append("nothing changed: the model draws just what is there; widen the region")
-        return replace(result, notes=tuple(notes))
+        elif not changed:
+            notes += ("nothing changed: the model draws just what is there; widen the region",)
+        return replace(redrawn, changed=changed, kept=kept, notes=notes)
 
     def _check(self, result: Map) -> None:
-        if missed := self._misses(result.tiles):
-            raise self._missing(missed)
+        if missed := missed_level(result.tiles, self.job.checked_levels, result.tileset):
+            raise Unfit(missed[0], f"the last one had {missed[1]}")
         if self.job.request.accept and not self.job.request.accept(result):
             raise Unfit("the accept test", "it turned them down")
-
-    def _misses(self, tiles: Grid) -> dict[Condition, float]:
-        return misses(tiles, self.job.checked_levels, self.job.profile.tileset)
-
-    def _missing(self, missed: dict[Condition, float]) -> Unfit:
-        condition, by = next(iter(missed.items()))
-        level = self.job.checked_levels[condition]
-        return Unfit(f"{condition.name}={level}", "the maps measure too high" if by > 0 else "the maps measure too low")

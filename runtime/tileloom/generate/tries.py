@@ -15,7 +15,7 @@ class Unfit(Exception):
 
 class Tries:
     def __init__(self, limit: int, seed: int) -> None:
-        self.limit, self.seed = limit, seed
+        self.limit, self.left, self.seed = limit, limit, seed
         self.spent: Counter[str] = Counter()  # by what failed
         self.last: dict[str, Unfit] = {}
 
@@ -23,7 +23,8 @@ class Tries:
         """With the last try, raise the commonest kind of failure."""
         self.spent[failure.what] += tries
         self.last[failure.what] = failure
-        if self.spent.total() >= self.limit:
+        self.left -= tries
+        if self.left <= 0:
             [(what, _)] = self.spent.most_common(1)
             raise RuleError(
                 f"no map was found in {self.limit} tries (seed {self.seed}) that meets {self.last[what]};"

@@ -1,28 +1,20 @@
 """From drawn tiles to a level that a game can load: its own tiles, its stairs, and keys for its doors."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
-from tileloom.errors import RequestError
+from tileloom.errors import RequestError, RuleError
 from tileloom.generate.canvas import Canvas
 from tileloom.generate.finish.keys import KeyPlacer
 from tileloom.generate.finish.stairs import mark_stairs, with_stairs
 from tileloom.generate.profile import Profile
 from tileloom.generate.request import Request
-from tileloom.maps import Array, Cell, Grid
+from tileloom.generate.result import Map
+from tileloom.generate.tries import Unfit
 from tileloom.maps.palette import Painted, repaint
 from tileloom.maps.source import Source
 from tileloom.maps.tileset import TileSet
-
-
-class Level(NamedTuple):
-    tiles: Grid
-    editor_ids: Array | None
-    arrival: Cell | None
-    exit: Cell | None
-    notes: tuple[str, ...]
 
 
 def with_level_rules(request: Request, profile: Profile, source: Source) -> tuple[Request, Profile]:
@@ -37,22 +29,25 @@ def with_level_rules(request: Request, profile: Profile, source: Source) -> tupl
     return request, profile
 
 
-def finish(tiles: Grid, start: Canvas, seed: int) -> Level:
+def finish(drawn: Map, start: Canvas) -> Map:
     """It changes only cells that `start` has to draw, and depends only on the tiles and the seed. Raises Unfit."""
     request, tileset, source = start.request, start.tileset, start.source
     has_keys = _has_keys(request, tileset)
     withheld = [lock.key for lock in tileset.game.locks if has_keys and isinstance(lock.key, int)]
-
-    def painted(tiles: Grid) -> Array:
-        return repaint(tiles, Painted(source.tiles, source.editor_ids), tileset, seed, withheld)
-
-    level = Painted(tiles.copy(), painted(tiles))
+    before = Painted(source.tiles, source.editor_ids)
+    level = Painted(drawn.tiles.copy(), repaint(drawn.tiles, before, tileset, drawn.seed, withheld))
     arrival, exit_ = mark_stairs(level, request, source) if _has_stairs(request, tileset) else (None, None)
-    notes = KeyPlacer(level, start, seed).place(arrival) if has_keys and arrival else []
-    changed = (level.tiles != tiles) & ~np.isin(level.editor_ids, withheld)
-    if changed.any():
-        level.editor_ids[changed] = painted(level.tiles)[changed]
-    return Level(level.tiles, level.editor_ids if tileset.has_palette else None, arrival, exit_, tuple(notes))
+    notes = KeyPlacer(level, start, drawn.seed).place(arrival) if has_keys and arrival else []
+
+    if (changed := level.tiles != drawn.tiles).any():
+        try:
+            Canvas(request, start.profile, source, start.kept, drawn=level.tiles)
+        except RuleError as clash:
+            raise Unfit("its rules with the keys in place", str(clash)) from None
+        unpainted = changed & ~np.isin(level.editor_ids, withheld)
+        level.editor_ids[unpainted] = repaint(level.tiles, before, tileset, drawn.seed, withheld)[unpainted]
+    ids = level.editor_ids if tileset.has_palette else None
+    return replace(drawn, tiles=level.tiles, editor_ids=ids, arrival=arrival, exit=exit_, notes=(*start.notes, *notes))
 
 
 def _has_keys(request: Request, tileset: TileSet) -> bool:

@@ -10,10 +10,9 @@ from tileloom.generate.bounds import default_bounds, stated_bounds
 from tileloom.generate.canvas import Canvas
 from tileloom.generate.chances import steer
 from tileloom.generate.rules import Rule
-from tileloom.maps import UNDRAWN, Array
+from tileloom.maps import Array
 
 MAX_GROUPS = 7
-SCATTERED = 8  # cells masked anywhere, for each missing tile and repair so far
 
 
 class Counts(Rule):
@@ -63,14 +62,6 @@ class Counts(Rule):
     def steer(self, canvas: Canvas, cells: Array, chances: Array, rng: np.random.Generator) -> Array:
         placed = canvas.placed()
         return steer(chances, self.least - placed, self.most - placed)
-
-    def blame(self, canvas: Canvas, masked: Array, repair: int, rng: np.random.Generator) -> Array:
-        """A count can be made up anywhere, and a rare tile may sit just where another one has to go."""
-        grid = canvas.grid
-        share = SCATTERED * (repair + 1) * canvas.left / np.sum(canvas.kept == UNDRAWN)
-        scattered = rng.random(grid.shape) < min(share, 0.1 + 0.03 * repair)
-        rare = [tile for tile in self.bounds if np.sum(grid == tile) <= SCATTERED]
-        return masked | scattered | (np.isin(grid, rare) & (rng.random(grid.shape) < 0.5)) if self.bounds else masked
 
     def copy(self) -> Rule:
         twin = copy.copy(self)
