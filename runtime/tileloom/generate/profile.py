@@ -64,6 +64,8 @@ class Profile:
     style_slots: int = 0
     style_codes: int = 0  # the size of each style slot's codebook; this value itself means "unspecified"
     summaries: Summaries | None = None
+    # Whole maps. A profile with them draws by their pairs of neighbours and their patches; see selection.py.
+    examples: tuple[Grid, ...] = field(default=(), repr=False)
     connected: bool = False  # whether the connectivity rule is on by default
     counts: dict[str, tuple[int, int | None]] = field(default_factory=dict)  # count rules that are on by default
     sampling: Sampling = Sampling()
@@ -108,6 +110,7 @@ class Profile:
     def to_manifest(self) -> dict[str, Any]:
         manifest = {"kind": KIND, **asdict(self), "tileset": self.tileset.to_dict()}
         summaries = manifest.pop("summaries")
+        manifest["examples"] = [grid.tolist() for grid in self.examples]
         return manifest | {"records": summaries and {name: rows.tolist() for name, rows in summaries.items()}}
 
     @classmethod
@@ -122,6 +125,7 @@ class Profile:
             summaries=records and Summaries(**{name: np.array(rows, np.int64) for name, rows in records.items()}),
             counts={name: (least, most) for name, (least, most) in manifest["counts"].items()},
             sampling=Sampling(**{key: manifest["sampling"][key] for key in asdict(Sampling())}),
+            examples=tuple(np.array(rows, np.int64) for rows in manifest.get("examples", ())),
             period=period and (period[0], period[1]),
             **{key: manifest[key] for key in plain},
         )

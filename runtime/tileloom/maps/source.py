@@ -19,6 +19,8 @@ class Source:
     editor_ids: Array = field(repr=False)  # NO_ID where a cell has none
     # A second tile in a cell, such as the goal under a Sokoban box, and else UNDRAWN. Such a cell is always kept.
     beneath: Grid = field(repr=False)
+    # Of a layered map: which cells really are solid, whatever their stacks usually are.
+    solid: Array | None = field(default=None, repr=False, kw_only=True)
     file: object = None  # what `tileloom.formats` needs to write a redraw into a copy of the file
 
     @classmethod

@@ -17,6 +17,7 @@ from tileloom.maps.editor_tiles import EditorTiles
 from tileloom.maps.game_rules import GameRules, Lock
 from tileloom.maps.look import Look
 from tileloom.maps.palette import PaletteEntry, check_palette
+from tileloom.maps.stacks import MAX_STACKS, Stacks
 
 ROLES = ("floor", "wall", "gate", "item", "entrance")
 FLIPS = ("left-right", "top-bottom", "diagonal")
@@ -96,10 +97,12 @@ class TileSet:
     editor_tileset: str = ""  # the name of the Tiled tileset that the tiles' editor ids are in
     neighbours_from: str = ""  # where training finds `neighbours`: in "terrain" sets, or the "pairs" in the maps
     game: GameRules = field(default_factory=GameRules)
+    stacks: Stacks | None = field(default=None, repr=False)  # where each tile stands for a cell of all layers
 
     def __post_init__(self) -> None:
-        if not 2 <= len(self.tiles) <= MAX_TILES:
-            raise RequestError(f"a tile set needs 2 to {MAX_TILES} tiles, not {len(self.tiles)}")
+        most = MAX_STACKS if self.stacks else MAX_TILES
+        if not 2 <= len(self.tiles) <= most:
+            raise RequestError(f"a tile set needs 2 to {most} tiles, not {len(self.tiles)}")
         for what, values in ("name", self.names), ("glyph", [tile.glyph for tile in self.tiles]):
             if len(set(values)) < len(values):
                 raise RequestError(f"two tiles have the {what} {max(values, key=values.count)!r}; give each its own")
@@ -161,6 +164,8 @@ class TileSet:
         for name in [names] if isinstance(names, str) else names:
             if name in GROUPS:
                 chosen |= self.walkable == (name == "walkable")
+            elif self.stacks and (named := self.stacks.named(name)).any():
+                chosen |= named
             else:
                 chosen[self.id(name)] = True
         return chosen
