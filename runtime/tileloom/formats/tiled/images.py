@@ -1,6 +1,7 @@
 """The image files of tilesets. One that is missing or unreadable is no error, since a map can do without it."""
 
 import hashlib
+import os
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,16 +14,18 @@ MAX_IMAGE_PIXELS = 8192**2
 
 Version = tuple[int, int]  # when a file was changed, and its size
 
+_kept: dict[tuple[str, Version], "Image"] = {}  # from the one that was used longest ago
+
 
 def load_image(path: Path) -> "Image | None":
-    version = _version(path)
+    version = file_version(path)
     return _load_image(path, version) if version else None
 
 
 def image_size(path: Path) -> tuple[int, int] | None:
     from PIL import Image
 
-    if not _version(path):
+    if not file_version(path):
         return None
     try:
         with Image.open(path, formats=FORMATS) as image:
@@ -32,19 +35,29 @@ def image_size(path: Path) -> tuple[int, int] | None:
 
 
 def image_digest(path: Path) -> str:
-    version = _version(path)
+    version = file_version(path)
     return _digest(path, version) if version else ""
 
 
-def _version(path: Path) -> Version | None:
+def file_version(path: Path) -> Version | None:
     try:
         return (path.stat().st_mtime_ns, path.stat().st_size) if path.is_file() else None
     except OSError:
         return None
 
 
-@lru_cache(4)
 def _load_image(path: Path, version: Version) -> "Image | None":
+    """A game's maps share dozens of images, so the last ones are kept, up to a number of pixels."""
+    key = os.path.realpath(path), version
+    image = _kept.pop(key, None) or _decoded(path)
+    if image:
+        _kept[key] = image
+    while sum(kept.width * kept.height for kept in _kept.values()) > MAX_IMAGE_PIXELS:
+        del _kept[next(iter(_kept))]
+    return image
+
+
+def _decoded(path: Path) -> "Image | None":
     from PIL import Image
 
     try:

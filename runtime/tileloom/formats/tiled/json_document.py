@@ -20,9 +20,11 @@ DECODER = json.JSONDecoder()
 class JsonDocument:
     suffixes = (".tmj", ".json")
 
-    def __init__(self, path: Path, outline: Outline) -> None:
+    def __init__(self, path: Path, outline: Outline, source: bytes | None = None) -> None:
+        """`source` is given for a file that is not saved yet."""
         self.outline = outline
-        self.text = read_bytes(path).decode(errors="surrogateescape")  # with its byte order mark, if it has one
+        source = read_bytes(path) if source is None else source
+        self.text = source.decode(errors="surrogateescape")  # with its byte order mark, if it has one
         self.paths = [(node, key) for node, key in PathFinder(path).places(outline) if isinstance(node[key], str)]
 
     def cells(self, layer: Outline, block: Outline) -> Any:

@@ -36,7 +36,7 @@ class Footprints:
         return ((UNIT_SQUARE - (0, 1)) * size + offset) / cell + (0, 1)
 
     def of_object(self, item: Outline) -> Array:
-        item, tilesets = self._completed(item)
+        item, tilesets = self.completed(item)
         projection = self.projection
         size = np.array([float(item.get("width", 0)), float(item.get("height", 0))])
         if int(item.get("gid", 0)):
@@ -45,10 +45,7 @@ class Footprints:
             corners = projection.screen(np.array([(point["x"], point["y"]) for point in points], float))
         else:
             corners = projection.screen(UNIT_SQUARE * size)
-        turn = np.radians(float(item.get("rotation", 0)))
-        corners = corners @ np.array([[np.cos(turn), np.sin(turn)], [-np.sin(turn), np.cos(turn)]])
-        position = projection.screen(np.array([float(item.get("x", 0)), float(item.get("y", 0))]))
-        return projection.cells(position + corners)
+        return placed(projection, item, corners)
 
     def _tile_object(self, tilesets: Sequence[Tileset], gid: int, size: Array) -> Array:
         """On the screen, from the object's position. A side that it does not give is that of its tile."""
@@ -77,7 +74,7 @@ class Footprints:
             tileset.outline,
         )
 
-    def _completed(self, item: Outline) -> tuple[Outline, Sequence[Tileset]]:
+    def completed(self, item: Outline) -> tuple[Outline, Sequence[Tileset]]:
         """The object with what it takes from its template, and the tilesets that its gid counts in."""
         name = item.get("template", "")
         if name not in self._templates:
@@ -87,6 +84,14 @@ class Footprints:
             inherited = {key: value for key, value in inherited.items() if key not in SHAPES}
         stated = {key: value for key, value in item.items() if key not in ("width", "height", "gid") or float(value)}
         return inherited | stated, self.tilesets if "gid" in stated else own_tilesets
+
+
+def placed(projection: Projection, item: Outline, points: Array) -> Array:
+    """In cells, points that are on the screen from an object's position before it is turned."""
+    turn = np.radians(float(item.get("rotation", 0)))
+    points = points @ np.array([[np.cos(turn), np.sin(turn)], [-np.sin(turn), np.cos(turn)]])
+    position = projection.screen(np.array([float(item.get("x", 0)), float(item.get("y", 0))]))
+    return projection.cells(position + points)
 
 
 def _share(alignment: str, start: str, end: str) -> float:

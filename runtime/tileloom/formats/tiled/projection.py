@@ -17,6 +17,7 @@ class Projection:
         if not (width > 0 and height > 0):
             raise ValueError(f"its tiles are {width:g}x{height:g} pixels")
         self.isometric = header.get("orientation") == "isometric"
+        self.unit = (height if self.isometric else width, height)  # a cell, in an object's coordinates
         # `steps` has the move on the screen to the next column, and to the next row.
         if self.isometric:
             self.steps = np.array([[width, height], [-width, height]]) / 2
@@ -31,8 +32,7 @@ class Projection:
 
     def screen(self, position: Array) -> Array:
         """Where an object's coordinates are. On an isometric map, both count a cell as one tile's height."""
-        cell = (self.height if self.isometric else self.width, self.height)
-        return (position / cell) @ self.steps
+        return (position / self.unit) @ self.steps
 
 
 def bounds(points: Array) -> Array:

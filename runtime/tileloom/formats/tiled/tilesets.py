@@ -4,18 +4,18 @@ import hashlib
 import os
 from bisect import bisect_right
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from tileloom.errors import FileError
 from tileloom.formats.contents import read_json
 from tileloom.formats.tile_info import TileInfo
 from tileloom.formats.tiled.cells import ID_BITS
 from tileloom.formats.tiled.identity import Identity
-from tileloom.formats.tiled.images import image_digest, image_size, load_image
+from tileloom.formats.tiled.images import Version, file_version, image_digest, image_size, load_image
 from tileloom.formats.tiled.names import unspelled
-from tileloom.formats.tiled.outline import Outline
+from tileloom.formats.tiled.outline import Outline, class_of, properties_of
 from tileloom.formats.tiled.xml_document import tileset_outline
 from tileloom.formats.tiled.xml_file import XmlFile
 
@@ -43,12 +43,10 @@ class Tileset:
             self.path = owner.parent / source
             if source.startswith((":/", "qrc:")):  # built into Tiled
                 self.outline = {"name": self.path.stem}
-            elif not os.path.isfile(self.path):
-                raise FileError(f"{owner} needs the tileset {self.path}, which is missing")
-            elif self.path.suffix.lower() in (".tsx", ".xml"):
-                self.outline = tileset_outline(XmlFile(self.path, "tileset").root)
+            elif version := file_version(self.path):
+                self.outline = _read_tileset(Path(os.path.realpath(self.path)), version)
             else:
-                self.outline = read_json(self.path)
+                raise FileError(f"{owner} needs the tileset {self.path}, which is missing")
         self.name = unspelled(str(self.outline.get("name") or self.path.stem))
         self.tiles = _tiles_of(self.outline)
         self.count = self._count()
@@ -59,9 +57,9 @@ class Tileset:
     def tile_info(self, number: int, flips: str, label: str) -> TileInfo:
         """`label` is what the tile set calls this tileset."""
         tile = self.tiles.get(number, {})
-        properties = _properties_of(tile)
+        properties = properties_of(tile)
         group = unspelled(str(properties.get(PROPERTY) or ""))
-        class_name = unspelled(str(tile.get("class") or tile.get("type") or ""))
+        class_name = unspelled(class_of(tile))
         tags = [str(name) for name, value in properties.items() if value is True or value == "true"]
         if tile.get("objectgroup", {}).get("objects"):
             tags.append("solid")
@@ -151,15 +149,21 @@ class Tileset:
 
     def picture(self, number: int, flips: str) -> "Image | None":
         """None if the image is missing or unreadable: art is only for looking at."""
+        path = self.image_of(number)
+        image = load_image(path) if path else None
+        return self.cut_from(image, number, flips) if image else None
+
+    def image_of(self, number: int) -> Path | None:
+        tile = self.tiles.get(number, {})
+        return self._image_path(tile) if tile.get("image") else self._sheet
+
+    def cut_from(self, image: "Image", number: int, flips: str) -> "Image | None":
+        """None if the tile lies outside its image."""
         from PIL import Image
 
         tile = self.tiles.get(number, {})
-        owner = tile if tile.get("image") else self.outline
-        image = load_image(self._image_path(owner)) if owner.get("image") else None
-        if image is None:
-            return None
         width, height = self.tile_size(number)
-        if owner is tile:
+        if tile.get("image"):
             left, top = int(tile.get("x", 0)), int(tile.get("y", 0))
         else:
             margin, spacing = self._geometry[2:]
@@ -173,8 +177,21 @@ class Tileset:
         return picture
 
     @cached_property
+    def _sheet(self) -> Path | None:
+        return self._image_path(self.outline) if self.outline.get("image") else None
+
+    @cached_property
     def _geometry(self) -> list[int]:
         return [int(self.outline.get(key, 0)) for key in ("tilewidth", "tileheight", "margin", "spacing")]
+
+
+@lru_cache(256)
+def _read_tileset(path: Path, version: Version) -> Outline:
+    """Once for all the maps that use it."""
+    if path.suffix.lower() in (".tsx", ".xml"):
+        return tileset_outline(XmlFile(path, "tileset").root)
+    outline: Outline = read_json(path)
+    return outline
 
 
 def _tiles_of(tileset: Outline) -> dict[int, Outline]:
@@ -187,10 +204,3 @@ def _tiles_of(tileset: Outline) -> dict[int, Outline]:
     for number, properties in (tileset.get("tileproperties") or {}).items():
         tiles[int(number)] = tiles.get(int(number), {}) | {"properties": properties}
     return tiles
-
-
-def _properties_of(tile: Outline) -> dict[str, Any]:
-    properties = tile.get("properties") or []
-    if isinstance(properties, dict):
-        return properties
-    return {item["name"]: item.get("value") for item in properties}

@@ -22,11 +22,12 @@ class XmlDocument:
 
     suffixes = (".tmx",)
 
-    def __init__(self, path: Path) -> None:
-        self.file = XmlFile(path, "map")
+    def __init__(self, path: Path, source: bytes | None = None) -> None:
+        self.file = XmlFile(path, "map", source)
         root = self.file.root
         self.outline: Outline = {
             **root.attrib,
+            "properties": _properties(root),
             "tilesets": [tileset_outline(tileset) for tileset in root.findall("tileset")],
             "layers": _layers(root),
         }
@@ -75,28 +76,39 @@ class XmlDocument:
         return self.file.with_appended(layer["element"], chunk.replace("\n", self.file.newline))
 
     def _moved_paths(self, move: Callable[[str], str]) -> Iterator[Edit]:
-        for element in self.file.root.iter():
-            is_file = element.tag in TYPED_VALUES and element.get("type") == "file"
-            name = "value" if is_file else PATH_ATTRIBUTES.get(element.tag, "")
-            if (old := element.get(name)) and (new := move(old)) != old:
+        for element, name in paths_in(self.file.root):
+            if (new := move(element.attrib[name])) != element.attrib[name]:
                 yield self.file.with_attribute(element, name, new)
+
+
+def paths_in(root: Element) -> Iterator[tuple[Element, str]]:
+    """Each element that names a file, and its attribute that does."""
+    for element in root.iter():
+        is_file = element.tag in TYPED_VALUES and element.get("type") == "file"
+        name = "value" if is_file else PATH_ATTRIBUTES.get(element.tag, "")
+        if element.get(name):
+            yield element, name
 
 
 def tileset_outline(element: Element) -> Outline:
     """Of a <tileset>, or of one of its <tile>s."""
     outline: Outline = dict(element.attrib)
     outline["tiles"] = [tileset_outline(tile) for tile in element.findall("tile")]
-    outline["properties"] = [{"value": item.text, **item.attrib} for item in element.findall("properties/property")]
-    outline["objectgroup"] = {"objects": [item.attrib for item in element.findall("objectgroup/object")]}
+    outline["properties"] = _properties(element)
+    outline["objectgroup"] = {"objects": [_object_outline(item) for item in _inside(element, "objectgroup", "object")]}
     outline["wangsets"] = [
-        {"wangtiles": [tile.attrib for tile in wang_set.findall("wangtile")]}
-        for wang_set in element.findall("wangsets/wangset")
+        {
+            "wangtiles": [tile.attrib for tile in wang_set.findall("wangtile")],
+            "colors": [colour.attrib for colour in wang_set.findall("wangcolor")],
+        }
+        for wang_set in _inside(element, "wangsets", "wangset")
     ]
     if (offset := element.find("tileoffset")) is not None:
         outline["tileoffset"] = offset.attrib
     if (image := element.find("image")) is not None:
         outline["image"], outline["imagedata"] = image.get("source"), image.findtext("data")
         outline["imagewidth"], outline["imageheight"] = image.get("width", 0), image.get("height", 0)
+        outline["transparentcolor"] = image.get("trans")
     return outline
 
 
@@ -109,12 +121,34 @@ def template_outline(path: Path) -> Outline:
 
 
 def _object_outline(element: Element) -> Outline:
-    outline: Outline = dict(element.attrib)
+    outline: Outline = {**element.attrib, "element": element}
+    if properties := _properties(element):
+        outline["properties"] = properties
     for shape in element:
+        if shape.tag in ("ellipse", "point", "text"):
+            outline[shape.tag] = True
         if shape.tag in SHAPES:
             points = (point.split(",") for point in shape.get("points", "").split())
             outline[shape.tag] = [{"x": x, "y": y} for x, y in points]
     return outline
+
+
+def _properties(owner: Element) -> list[Outline]:
+    return [_property(item) for item in _inside(owner, "properties", "property")]
+
+
+def _property(element: Element) -> Outline:
+    """The value of a class or a list is its members, each with its type."""
+    if element.get("type") == "class":
+        return {**element.attrib, "value": _properties(element)}
+    if element.get("type") == "list":
+        return {**element.attrib, "value": [_property(item) for item in element.findall("item")]}
+    return {"value": element.text, **element.attrib}
+
+
+def _inside(owner: Element, holder: str, tag: str) -> list[Element]:
+    """As `findall("holder/tag")`, which is many times slower, and a tileset asks it of every tile."""
+    return [item for found in owner.findall(holder) for item in found.findall(tag)]
 
 
 def _layers(parent: Element) -> list[Outline]:
@@ -122,6 +156,7 @@ def _layers(parent: Element) -> list[Outline]:
     for element in parent:
         if element.tag in LAYER_TYPES:
             layer: Outline = {**element.attrib, "type": LAYER_TYPES[element.tag], "layers": _layers(element)}
+            layer["layer element"], layer["properties"] = element, _properties(element)
             layer["objects"] = [_object_outline(item) for item in element.findall("object")]
             if (data := element.find("data")) is not None:
                 chunks = [{**chunk.attrib, "element": chunk} for chunk in data.findall("chunk")]

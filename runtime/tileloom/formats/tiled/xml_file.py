@@ -25,8 +25,9 @@ WIDE_ENCODINGS = {b"<\0": "utf-16-le", b"\0<": "utf-16-be"}  # by how they spell
 
 
 class XmlFile:
-    def __init__(self, path: Path, tag: str) -> None:
-        self.path, self.source = path, read_bytes(path)
+    def __init__(self, path: Path, tag: str, source: bytes | None = None) -> None:
+        """`source` is given for a file that is not saved yet."""
+        self.path, self.source = path, read_bytes(path) if source is None else source
         builder = _SpanBuilder(path)
         try:
             builder.parser.feed(self.source)
