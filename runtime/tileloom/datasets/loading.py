@@ -11,6 +11,7 @@ import numpy as np
 from tqdm import tqdm
 
 from tileloom.datasets.inference import infer_tileset
+from tileloom.datasets.layered import MIN_SIDE, LayeredFiles
 from tileloom.datasets.neighbours import with_neighbours
 from tileloom.errors import FileError
 from tileloom.files import PathLike
@@ -18,6 +19,7 @@ from tileloom.formats.contents import HOLE, MapFile
 from tileloom.formats.legends import Legend, read_legend
 from tileloom.formats.matching import Matcher
 from tileloom.formats.reading import find_files, open_maps
+from tileloom.formats.stacks.editors import LayerNames, layer_names, only_layer
 from tileloom.formats.tile_info import TileInfo
 from tileloom.formats.tiled.identity import label_together
 from tileloom.formats.tiles_toml import read_tileset
@@ -25,7 +27,6 @@ from tileloom.maps import UNDRAWN, Grid
 from tileloom.maps.tileset import TileSet
 from tileloom.pictures.sprites import pack_art
 
-MIN_SIDE = 3
 MAX_LEGEND_BYTES = 2**16
 
 
@@ -40,17 +41,46 @@ class DataSet:
     skipped: list[str] = field(default_factory=list)  # a sentence for each file or map
     cut: list[str] = field(default_factory=list)  # the places of blank lines that seem to cut a map in two
     broken_seams: int = 0  # in the maps themselves, by their terrain sets
+    collision: Counter[str] = field(default_factory=Counter)  # how many layered maps take it from what; "" is none
 
 
 def load_dataset(
     paths: Sequence[PathLike],
     tiles: TileSet | PathLike | None = None,
-    layer: str | None = None,
+    layer: LayerNames = None,
     without: PathLike | None = None,
 ) -> DataSet:
-    """`tiles` is a tile set, a tiles.toml, or a legend to infer one by. `without` is a folder to pass over."""
+    """`tiles` is a tile set, a tiles.toml, or a legend to infer one by. `without` is a folder to pass over.
+
+    An editor's maps are read as stacks of all their layers, or of those in `layer`, unless they are one layer of
+    tiles with meanings, or `tiles` has no stacks. A tile set with stacks gets the maps' other stacks at its end.
+    """
     tileset, legend = _given_tiles(tiles)
     found = find_files(paths, without)
+    if tiles is None or (tileset and tileset.stacks):
+        files = LayeredFiles(found, layer_names(layer), tileset)
+        if not files.are_one_layer():
+            return _load_stacks(paths, files)
+    return _load_one_layer(paths, found, tileset, legend, only_layer(layer))
+
+
+def _load_stacks(paths: Sequence[PathLike], files: LayeredFiles) -> DataSet:
+    read = files.as_stacks()
+    if read is None:
+        raise _nothing_found(paths, files.skipped)
+    return DataSet(
+        *read,
+        files=len({opened.path for opened in files.maps}),
+        layers={layer.name for opened in files.maps for layer in opened.map.content.layers},
+        kinds={opened.editor for opened in files.maps},
+        skipped=files.skipped,
+        collision=Counter(opened.map.collision for opened in files.maps),
+    )
+
+
+def _load_one_layer(
+    paths: Sequence[PathLike], found: dict[Path, bool], tileset: TileSet | None, legend: Legend, layer: str | None
+) -> DataSet:
     skipped: list[str] = []
     files = []
 

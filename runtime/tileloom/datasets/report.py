@@ -5,12 +5,15 @@ from collections import Counter
 import numpy as np
 
 from tileloom.datasets.loading import DataSet
+from tileloom.maps import Array
+from tileloom.maps.stacks import Stacks
 from tileloom.maps.tileset import TileSet
 
 ENOUGH_MAPS = 8  # to hold some out
 ENOUGH_CELLS = 20_000
 RARE_USES = 5
 MOST_LISTED = 12
+NONE_HELD_OUT = f"with fewer than {ENOUGH_MAPS} maps none is held out, so overfitting cannot be detected"
 
 
 def describe(data: DataSet) -> list[str]:
@@ -20,16 +23,51 @@ def describe(data: DataSet) -> list[str]:
     lines = [
         f"maps     {len(data.grids):,} from {data.files:,} file{'s' * (data.files != 1)}, {uses.sum():,} cells",
         f"sizes    {_listed([f'{size} ({maps:,})' for size, maps in sizes.most_common()])}",
-        *([f"layer    {_listed(sorted(data.layers))}"] if data.layers else []),
-        f"tiles    {len(tileset)}: {_listed(shares)}",
-        f"flips    {', '.join(tileset.flips) or 'none'}",
-        *([f"touching {_allowed_pairs(tileset)}"] if tileset.neighbours else []),
+        *(_stack_lines(data, tileset.stacks, uses) if tileset.stacks else _tile_lines(data, shares)),
         *(f"skipped  {reason}" for reason in data.skipped[:MOST_LISTED]),
     ]
     if len(data.skipped) > MOST_LISTED:
         lines.append(f"skipped  {len(data.skipped) - MOST_LISTED:,} more")
+    if tileset.stacks:
+        return lines + [f"warning: {warning}" for warning in _stack_warnings(data)]
     rare = [name for name, cells in zip(tileset.names, uses, strict=True) if cells < RARE_USES]
     return lines + [f"warning: {warning}" for warning in _warnings(data, int(uses.sum()), rare)]
+
+
+def _tile_lines(data: DataSet, shares: list[str]) -> list[str]:
+    tileset = data.tileset
+    return [
+        *([f"layer    {_listed(sorted(data.layers))}"] if data.layers else []),
+        f"tiles    {len(tileset)}: {_listed(shares)}",
+        f"flips    {', '.join(tileset.flips) or 'none'}",
+        *([f"touching {_allowed_pairs(tileset)}"] if tileset.neighbours else []),
+    ]
+
+
+def _stack_lines(data: DataSet, stacks: Stacks, uses: Array) -> list[str]:
+    spelled = {name.casefold(): name for name in sorted(data.layers, reverse=True)}
+    layers = [spelled[name] for name in stacks.project.layer_order if name in spelled]
+    above = {placed.layer.casefold() for stack in stacks.stacks for placed in stack if placed.above}
+    over_player = [name for name in layers if name.casefold() in above]
+    origins = [f"{origin or 'none'} ({maps:,})" for origin, maps in data.collision.most_common()]
+    walls = data.tileset.having("wall")
+    return [
+        f"layers   {_listed(layers)}",
+        f"above    {_listed(over_player) or 'no layer is drawn over the player'}",
+        f"stacks   {len(stacks.stacks):,}, of {len(stacks.parts):,} tiles; {(uses == 1).sum():,} occur only once",
+        f"solid    {walls.sum():,} stacks, in {uses[walls].sum() / uses.sum():.0%} of the cells",
+        f"         collision is from: {_listed(origins)}",
+    ]
+
+
+def _stack_warnings(data: DataSet) -> list[str]:
+    """Rare stacks are no fault here: most of a real game's are rare."""
+    warnings = []
+    if not data.tileset.having("wall").any():
+        warnings.append("no stack is solid, so every cell counts as walkable; give the maps a layer named Collision")
+    if len(data.grids) < ENOUGH_MAPS:
+        warnings.append(NONE_HELD_OUT)
+    return warnings
 
 
 def _warnings(data: DataSet, cells: int, rare: list[str]) -> list[str]:
@@ -41,7 +79,7 @@ def _warnings(data: DataSet, cells: int, rare: list[str]) -> list[str]:
             f"add maps,{flips} or start from a checkpoint with --init"
         )
     if len(data.grids) < ENOUGH_MAPS:
-        warnings.append(f"with fewer than {ENOUGH_MAPS} maps none is held out, so overfitting cannot be detected")
+        warnings.append(NONE_HELD_OUT)
     if data.broken_seams:
         warnings.append(
             f"{data.broken_seams:,} seams in the maps break their terrain sets, and will never be drawn; "

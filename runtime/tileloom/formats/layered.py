@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tileloom.maps import Array
+from tileloom.maps.stacks import FILE as FILE
 from tileloom.maps.stacks import Setup
 
-FILE = "file:"
 EMPTY = -1  # in a layer's cells
 
 

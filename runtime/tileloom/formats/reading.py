@@ -12,7 +12,7 @@ from tileloom.formats.plain import BOM, NOT_UTF8, TEXT
 from tileloom.maps.tileset import TileSet
 
 TABLES = (".csv", ".tsv")
-READABLE = (*TEXT, ".slc", *TABLES, ".json", ".npy", ".tmx", ".tmj", ".ldtk")
+READABLE = (*TEXT, ".slc", *TABLES, ".json", ".npy", ".tmx", ".tmj", ".ldtk", ".tscn")
 JSON = re.compile(
     r'\ufeff?\s*(?:\[\s*)*(?:\{\s*"[^"\n]*"\s*:|\[\s*(?:"[^"\n]*"|-?\d[\d.]*|null)\s*,)'
 )  # under any name
@@ -51,22 +51,32 @@ def maps_of_its_game(path: PathLike) -> list[Path]:
 
 def open_maps(path: PathLike, tileset: TileSet | None = None, layer: str | None = None) -> MapFile:
     """`FILE#NAME` or `FILE#NUMBER` picks one map of several. Only text needs the tile set, to tell rows from titles."""
-    whole, chosen = Path(path), None
-    if "#" in whole.name and not whole.exists():
-        name, _, chosen = whole.name.rpartition("#")
-        whole = whole.parent / name
+    whole, chosen = split_choice(path)
     if whole.is_dir():
         raise FileError(f"{whole} is a folder; give one of the maps in it")
     file = _open(whole, tileset, layer)
     if not file.maps:
         raise NoMaps(f"{whole} holds no maps")
     if chosen is not None:
-        named = [stored for stored in file.maps if stored.name == chosen]
-        numbered = [stored for number, stored in enumerate(file.maps, 1) if str(number) == chosen]
-        if not named + numbered:
-            raise FileError(f"{whole} has no map {chosen!r}; give a name, or a number from 1 to {len(file.maps)}")
-        file.maps = (named + numbered)[:1]
+        file.maps = [file.maps[choose_map(whole, [stored.name for stored in file.maps], chosen)]]
     return file
+
+
+def split_choice(path: PathLike) -> tuple[Path, str | None]:
+    """The file, and what follows its `#`."""
+    whole = Path(path)
+    if "#" not in whole.name or whole.exists():
+        return whole, None
+    name, _, chosen = whole.name.rpartition("#")
+    return whole.parent / name, chosen
+
+
+def choose_map(path: Path, names: list[str], chosen: str) -> int:
+    if chosen in names:
+        return names.index(chosen)
+    if chosen not in map(str, range(1, len(names) + 1)):
+        raise FileError(f"{path} has no map {chosen!r}; give a name, or a number from 1 to {len(names)}")
+    return int(chosen) - 1
 
 
 def _open(path: Path, tileset: TileSet | None, layer: str | None) -> MapFile:
@@ -84,6 +94,8 @@ def _open(path: Path, tileset: TileSet | None, layer: str | None) -> MapFile:
         from tileloom.formats.mota import floors
 
         return floors.read(path)
+    if suffix in (".tscn", ".scn"):
+        raise FileError(f"{path} is a Godot scene, which needs tiles learned from scenes alone, as with --learn")
     if suffix == ".ldtkl":
         raise FileError(f"{path} is one level of an LDtk project; give PROJECT.ldtk#{path.stem} instead")
     if suffix in (".png", ".onnx", ".tsx", ".tsj", ".xlsx"):

@@ -10,7 +10,9 @@ from tileloom.errors import FileError
 from tileloom.files import PathLike
 from tileloom.formats.matching import Matcher
 from tileloom.formats.reading import open_maps
-from tileloom.maps import Grid
+from tileloom.formats.stacks.editors import LayerNames, editor_of, only_layer
+from tileloom.maps import UNDRAWN, Grid
+from tileloom.maps.palette import NO_ID
 from tileloom.maps.source import Source
 from tileloom.maps.tileset import TileSet
 
@@ -26,14 +28,20 @@ def stamp_of(path: Path) -> tuple[int, int]:
     return status.st_mtime_ns, status.st_size
 
 
-def read_maps(path: PathLike, tileset: TileSet, layer: str | None = None) -> list[Grid]:
-    file = open_maps(path, tileset, layer)
+def read_maps(path: PathLike, tileset: TileSet, layer: LayerNames = None) -> list[Grid]:
+    if tileset.stacks and (editor := editor_of(path)):
+        from tileloom.formats.stacks.opening import known_grids
+
+        return known_grids(path, editor, tileset, layer)
+    file = open_maps(path, tileset, only_layer(layer))
     return Matcher(tileset).grids(file, file.maps)
 
 
-def read_source(path: PathLike, tileset: TileSet, layer: str | None = None) -> Source:
-    """The one map in a file, to redraw."""
-    file = open_maps(path, tileset, layer)
+def read_source(path: PathLike, tileset: TileSet, layer: LayerNames = None) -> Source:
+    """The one map in a file, to redraw. A layered map's own stacks are added at the end of its `tileset`."""
+    if tileset.stacks and (editor := editor_of(path)):
+        return _layered_source(path, editor, tileset, layer)
+    file = open_maps(path, tileset, only_layer(layer))
     first, *others = file.maps
     if others:
         where = f" (the second starts on line {others[0].line})" if others[0].line else ""
@@ -43,3 +51,13 @@ def read_source(path: PathLike, tileset: TileSet, layer: str | None = None) -> S
     locked = np.zeros(tiles.shape, bool) if locked is None else locked
     editor_ids, beneath = matcher.editor_ids(file, first), matcher.beneath(file, first)
     return FileSource(tileset, tiles, locked, editor_ids, beneath, file, stamp_of(file.path))
+
+
+def _layered_source(path: PathLike, editor: str, tileset: TileSet, layer: LayerNames) -> Source:
+    from tileloom.formats.stacks.opening import open_one
+
+    file, extended = open_one(path, editor, tileset, layer)
+    found, tiles = file.layered, file.maps[0].values.copy()
+    editor_ids, beneath = np.full(tiles.shape, NO_ID), np.full(tiles.shape, UNDRAWN)
+    solid = found.content.solid.copy() if found.collision else None
+    return FileSource(extended, tiles, found.fixed.copy(), editor_ids, beneath, file, stamp_of(file.path), solid=solid)

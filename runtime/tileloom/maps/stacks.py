@@ -1,16 +1,32 @@
 """What the tiles of a layered model are. Each is a stack: a cell's tiles on all layers."""
 
-from dataclasses import dataclass
+import json
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from tileloom.files import PathLike
 from tileloom.maps import Array
 
 MAX_STACKS = 32_768
-LOOK_FEATURES = 48  # a stack's picture as 4x4 pixels of RGB
+LOOK_SIDE = 4
+LOOK_FEATURES = LOOK_SIDE * LOOK_SIDE * 3  # a stack's picture as 4x4 pixels of RGB
+NO_PICTURE = -1
 Setup = dict[str, Any]  # see formats/layered.py
+FILE = "file:"  # starts each path in a Setup
+
+
+class Picture(NamedTuple):
+    digest: str  # the same for two that look the same
+    pixels: Array  # RGBA [height, width, 4]. A tile with no art has a picture of its own, with no pixels.
+    corner: tuple[int, int]  # x and y of its top left, from that of its cell
+    covers: bool  # it is opaque, and fills its cell exactly
+    fits: bool  # it fills its cell exactly, so one that covers hides it
 
 
 class Part(NamedTuple):
@@ -20,13 +36,27 @@ class Part(NamedTuple):
     number: str
     flips: str
     names: tuple[str, ...]  # that counts and bans may call it by
-    picture: int  # parts that look the same have the same number; -1 if it shows nothing
+    picture: int  # a place in `Stacks.pictures`, the same for parts that look the same; NO_PICTURE if it is clear
 
 
 class Placed(NamedTuple):
     part: int  # a place in `Stacks.parts`
     layer: str  # the name of the layer that it was on
     above: bool
+    visible: bool = True  # False on a layer that is never shown, such as one for collision
+    opacity: float = 1.0
+
+
+@dataclass(frozen=True)
+class Project:
+    """What the maps of one game share."""
+
+    editor: str = "tiled"  # the package in `tileloom.formats` that reads and writes them
+    cell_size: tuple[int, int] = (16, 16)  # width and height in pixels
+    isometric: bool = False
+    blank: Setup = field(default_factory=dict)  # what a new map is made from
+    layer_order: tuple[str, ...] = ()  # the names of all layers, in lower case, from the bottom up
+    chosen_layers: tuple[str, ...] = ()  # as `--layer` gave them; with none, all layers are read
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,12 +68,52 @@ class Stacks:
     parts: tuple[Part, ...]
     tilesets: tuple[Setup, ...]
     looks: Array  # [stacks, LOOK_FEATURES], bytes
+    pictures: tuple[Picture, ...] = ()
+    project: Project = field(default_factory=Project)
 
     def named(self, name: str) -> Array:
         """For each stack, whether one of its parts has the name."""
         chosen = np.zeros(len(self.stacks), bool)
         chosen[self._by_name.get(name.casefold(), [])] = True
         return chosen
+
+    def relative_to(self, folder: PathLike) -> "Stacks":
+        """As a file in `folder` stores them: with no absolute path."""
+
+        def relative(path: str) -> str:
+            if not os.path.isabs(path):
+                return path
+            try:
+                return Path(os.path.relpath(path, os.path.realpath(folder))).as_posix()
+            except ValueError:  # on another drive
+                return Path(path).name
+
+        return self.with_paths(relative)
+
+    def resolved_from(self, folder: PathLike) -> "Stacks":
+        """Undoes `relative_to`, for a file that was read from `folder`."""
+        return self.with_paths(lambda path: Path(os.path.realpath(Path(folder, path))).as_posix())
+
+    def with_paths(self, change: Callable[[str], str]) -> "Stacks":
+        tilesets = tuple(change_paths(setup, change) for setup in self.tilesets)
+        project = replace(self.project, blank=change_paths(self.project.blank, change))
+        return replace(self, tilesets=tilesets, project=project)
+
+    @cached_property
+    def stack_ids(self) -> dict[tuple[int, ...], int]:
+        return {shown: index for index, shown in enumerate(self.shown)}
+
+    @cached_property
+    def part_ids(self) -> dict[tuple[int, str, str], int]:
+        return {(part.tileset, part.number, part.flips): index for index, part in enumerate(self.parts)}
+
+    @cached_property
+    def picture_ids(self) -> dict[str, int]:
+        return {picture.digest: index for index, picture in enumerate(self.pictures)}
+
+    @cached_property
+    def tileset_ids(self) -> dict[str, int]:
+        return {setup_key(setup): index for index, setup in enumerate(self.tilesets)}
 
     @cached_property
     def _by_name(self) -> dict[str, list[int]]:
@@ -59,3 +129,34 @@ class Redrawn(NamedTuple):
 
     tiles: Array
     drawn: Array  # [height, width]
+
+
+def setup_key(setup: Setup) -> str:
+    return json.dumps(setup, sort_keys=True)
+
+
+def change_paths(value: Any, change: Callable[[str], str]) -> Any:
+    """A copy of a Setup, or of a value in one."""
+    if isinstance(value, dict):
+        return {key: change_paths(item, change) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [change_paths(item, change) for item in value]
+    if isinstance(value, str) and value.startswith(FILE):
+        return FILE + change(value.removeprefix(FILE))
+    return value
+
+
+def paths_in(setup: Setup) -> list[str]:
+    found = []
+
+    def note(path: str) -> str:
+        found.append(path)
+        return path
+
+    change_paths(setup, note)
+    return found
+
+
+def picture_of(digest: str, pixels: Array, corner: tuple[int, int], cell_size: tuple[int, int]) -> Picture:
+    fits = pixels.shape[1::-1] == cell_size and corner == (0, 0)
+    return Picture(digest, pixels, corner, bool(fits and pixels[..., 3].min() == 255), fits)

@@ -4,20 +4,23 @@ A tile also holds its look, its editor's tiles and its palette entry, and the ti
 those has a module of its own. In files they are all flat keys, which `to_dict` and `from_dict` name.
 """
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from tileloom.errors import RequestError, unknown
+from tileloom.files import PathLike
 from tileloom.maps import Array, Piece
 from tileloom.maps.editor_tiles import EditorTiles
 from tileloom.maps.game_rules import GameRules, Lock
 from tileloom.maps.look import Look
 from tileloom.maps.palette import PaletteEntry, check_palette
 from tileloom.maps.stacks import MAX_STACKS, Stacks
+from tileloom.maps.stored_stacks import stacks_from_dict, stacks_to_dict
 
 ROLES = ("floor", "wall", "gate", "item", "entrance")
 FLIPS = ("left-right", "top-bottom", "diagonal")
@@ -38,6 +41,7 @@ RESERVED_NAMES = (
 MAX_TILES = 1024
 NEIGHBOUR_SOURCES = ("terrain", "pairs")
 SIDES = ("right", "below")
+STACK_KEYS = ("name", "glyph", "role", "colour", "density")  # all that a stack's tile has of its own
 
 
 @dataclass(frozen=True)
@@ -103,9 +107,12 @@ class TileSet:
         most = MAX_STACKS if self.stacks else MAX_TILES
         if not 2 <= len(self.tiles) <= most:
             raise RequestError(f"a tile set needs 2 to {most} tiles, not {len(self.tiles)}")
+        if self.stacks and len(self.stacks.stacks) != len(self.tiles):
+            raise RequestError(f"{len(self.tiles)} tiles cannot stand for {len(self.stacks.stacks)} stacks")
         for what, values in ("name", self.names), ("glyph", [tile.glyph for tile in self.tiles]):
             if len(set(values)) < len(values):
-                raise RequestError(f"two tiles have the {what} {max(values, key=values.count)!r}; give each its own")
+                [(repeated, _)] = Counter(values).most_common(1)
+                raise RequestError(f"two tiles have the {what} {repeated!r}; give each its own")
         for flip in self.flips:
             if flip not in FLIPS:
                 raise unknown("flip", flip, FLIPS)
@@ -170,8 +177,17 @@ class TileSet:
                 chosen[self.id(name)] = True
         return chosen
 
-    def to_dict(self) -> dict[str, Any]:
-        flat = {
+    def relative_to(self, folder: PathLike) -> "TileSet":
+        """As a model or a checkpoint in `folder` stores it: with no absolute path."""
+        return replace(self, stacks=self.stacks.relative_to(folder)) if self.stacks else self
+
+    def resolved_from(self, folder: PathLike) -> "TileSet":
+        """Undoes `relative_to`, for a file that was read from `folder`."""
+        return replace(self, stacks=self.stacks.resolved_from(folder)) if self.stacks else self
+
+    def to_dict(self, stacks: bool = True) -> dict[str, Any]:
+        """Without its `stacks`, which hold art and paths, a layered tile set is only described."""
+        flat: dict[str, Any] = {
             "tiles": tuple(tile.to_dict() for tile in self.tiles),
             "flips": self.flips,
             "neighbours": self.neighbours and dict(self.neighbours),
@@ -179,6 +195,9 @@ class TileSet:
             "neighbours_from": self.neighbours_from,
             **asdict(self.game),
         }
+        if self.stacks and stacks:
+            flat["tiles"] = tuple({key: tile[key] for key in STACK_KEYS} for tile in flat["tiles"])
+            flat["stacks"] = stacks_to_dict(self.stacks)
         return {key: value for key, value in flat.items() if value is not None}
 
     @classmethod
@@ -192,4 +211,5 @@ class TileSet:
             editor_tileset=data.get("editor_tileset", ""),
             neighbours_from=data.get("neighbours_from", ""),
             game=GameRules(locks, data.get("arrival"), data.get("exit"), data.get("stairs_inside", False)),
+            stacks=stacks_from_dict(data["stacks"]) if "stacks" in data else None,
         )
