@@ -8,7 +8,9 @@ from PIL import Image, ImageDraw, ImageFont
 
 from tileloom.errors import RequestError
 from tileloom.maps import Array, Grid
-from tileloom.maps.tileset import TileSet
+from tileloom.maps.stacks import Stacks
+from tileloom.maps.tileset import MAX_TILES, TileSet
+from tileloom.pictures.layered_maps import MapPainter
 from tileloom.pictures.sprites import SIZE, tile_art, tile_pictures
 
 MAX_CELLS = 2**19  # in the maps of one sheet
@@ -29,6 +31,8 @@ def sheet(grids: Iterable[Grid], tileset: TileSet, columns: int | None = None) -
     height = max(grid.shape[0] for grid in listed) + 1
     width = max(grid.shape[1] for grid in listed) + 1
     rows, columns = _arrange(len(listed), height, width, columns)
+    if tileset.stacks:
+        return _layered_sheet(listed, tileset.stacks, rows, columns)
     layout = np.full((rows * height - 1, columns * width - 1), -1)
     for index, grid in enumerate(listed):
         top, left = index // columns * height, index % columns * width
@@ -50,17 +54,40 @@ def check_sheet(count: int, height: int, width: int) -> None:
 
 
 def labelled_tiles(tileset: TileSet) -> Image.Image:
-    """Each tile's picture beside its name, glyph, role and editor ids: what to edit a tiles.toml by."""
+    """Each tile's picture beside its name, glyph, role and editor ids: what to edit a tiles.toml by.
+
+    Of many stacks, it shows the first, which are the commonest.
+    """
+    tiles = tileset.tiles[:MAX_TILES]
     side, width, height = 48, 240, 60
-    columns = math.ceil(math.sqrt(len(tileset) / 2))
-    picture = Image.new("RGB", (columns * width, math.ceil(len(tileset) / columns) * height), BACKGROUND)
+    columns = math.ceil(math.sqrt(len(tiles) / 2))
+    picture = Image.new("RGB", (columns * width, math.ceil(len(tiles) / columns) * height), BACKGROUND)
     pen, font = ImageDraw.Draw(picture), ImageFont.load_default(13)
-    for index, (tile, art) in enumerate(zip(tileset.tiles, tile_pictures(tileset, side), strict=True)):
+    for index, (tile, art) in enumerate(zip(tiles, tile_pictures(tileset, side), strict=False)):
         left, top = index % columns * width + 6, index // columns * height + 6
         picture.paste(art, (left, top), art)
         ids = f"ids {' '.join(map(str, tile.editor.ids))} {tile.editor.flips}" if tile.editor.ids else ""
         lines = tile.name, f"{tile.glyph!a}  {tile.role}", ids
         pen.text((left + side + 8, top), "\n".join(line[:26] for line in lines), "#e8e8f0", font, spacing=3)
+    return picture
+
+
+def _layered_sheet(grids: list[Grid], stacks: Stacks, rows: int, columns: int) -> Image.Image:
+    """At the art's own size, or else as near to it as the limit allows."""
+
+    def measure(painter: MapPainter) -> tuple[int, int, tuple[int, int]]:
+        """The pixels from one map to the next, across and down, and the size of the sheet."""
+        sizes = [painter.size(*grid.shape) for grid in grids]
+        across = max(width for width, _ in sizes) + painter.cell_width
+        down = max(height for _, height in sizes) + painter.cell_height
+        return across, down, (columns * across - painter.cell_width, rows * down - painter.cell_height)
+
+    full_pixels = math.prod(measure(MapPainter(stacks))[2])
+    painter = MapPainter(stacks, min(1, math.sqrt(MAX_PIXELS / full_pixels)))
+    across, down, size = measure(painter)
+    picture = Image.new("RGB", size, BACKGROUND)
+    for index, grid in enumerate(grids):
+        picture.paste(painter.picture(grid, BACKGROUND), (index % columns * across, index // columns * down))
     return picture
 
 

@@ -19,6 +19,13 @@ def missing_file(setup: Setup) -> str | None:
     return next((path for path in paths_in(setup) if not os.path.exists(path)), None)
 
 
+def check_present(setup: Setup) -> None:
+    if path := missing_file(setup):
+        raise FileError(
+            f"the maps need {path}, which is missing; put it back, or give one of the game's maps with --like"
+        )
+
+
 def with_tilesets_found(tileset: TileSet, found: LayeredMap) -> TileSet:
     """A missing tileset gives way to the map's with the same art. Other missing files are sought along that move."""
     stacks = tileset.stacks
