@@ -1,56 +1,22 @@
 """A first tile set for maps that come without one. It is a guess to be edited, so it allows no flips."""
 
 import colorsys
-import re
 import string
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import count, pairwise
-from typing import NamedTuple
+from collections.abc import Collection, Iterator, Mapping
+from itertools import count
 
 from tileloom.errors import FileError
 from tileloom.formats.legends import SOKOBAN_NAMES, Legend, sokoban_legend
 from tileloom.formats.matching import loosely
+from tileloom.formats.roles import Guess, guess_role
 from tileloom.formats.tile_info import TileInfo
 from tileloom.formats.tiled.identity import name_in
 from tileloom.maps.editor_tiles import EditorTiles
 from tileloom.maps.look import Look
 from tileloom.maps.tileset import MAX_TILES, RESERVED_NAMES, Tile, TileSet
 
-
-class Guess(NamedTuple):
-    words: str
-    role: str
-    glyph: str
-    colour: str
-    sprite: str
-
-
-# The first row with a word from a tile's name, or else from its tags, gives its role and its look.
-GUESSES = (
-    Guess("player spawn hero start", "entrance", "@", "#4cc9f0", "hero"),
-    Guess("entrance exit stair", "entrance", "E", "#80ed99", "stairs"),
-    Guess("door gate", "gate", "D", "#e9a23b", "door"),
-    Guess("monster enemy", "gate", "M", "#ef476f", "slime"),
-    Guess("box crate", "item", "B", "#e9b44c", "crate"),
-    Guess("goal target", "item", "o", "#80ed99", "target"),
-    Guess("resource item gold coin key gem treasure pickupable collectable", "item", "$", "#ffd166", "gem"),
-    Guess("ladder", "floor", "H", "#d9c7a3", "ladder"),
-    Guess("rope", "floor", "-", "#d9c7a3", "rope"),
-    Guess("floor empty passable air", "floor", ".", "#2b2d42", "floor"),
-    Guess("void", "wall", "_", "#08080c", ""),
-    Guess("diggable breakable brick", "wall", "%", "#b0766a", "bricks"),
-    Guess("water lava", "wall", "~", "#3a6ea5", "water"),
-    Guess("block", "wall", "X", "#5e9c8f", "crate"),
-    Guess("wall solid collision collides stone rock dirt", "wall", "#", "#8d99ae", "bricks"),
-)
-PLAIN_FLOOR = next(guess for guess in GUESSES if "floor" in guess.words)
-PLAIN_WALL = GUESSES[-1]
-# Words that state how a tile behaves, and so rule out the guesses that other words only suggest.
-SOLID_WORDS = {"solid", "collision", "collide", "collidable", "impassable"}
-PASSABLE_WORDS = {"passable", "walkable"}
-NEGATIONS = ("no", "non", "not")
 USUAL_GLYPHS = {"#": "wall", ".": "floor", " ": "empty"}
 EMPTY = (("tiled", -1), ("ldtk", 0))
 
@@ -78,7 +44,7 @@ def infer_tileset(uses: Mapping[TileInfo, int], legend: Legend) -> TileSet:
     tiles: list[Tile] = []
     for infos in groups.values():
         first, name = infos[0], _name(infos[0], main)
-        guess = _guess(name, first)
+        guess = guess_role(first.names or [name], first.tags)
         glyph = first.glyph or (guess.glyph if guess and guess.glyph not in glyphs else next(spare))
         glyphs.add(glyph)
         own = list(dict.fromkeys((m.tileset, m.number, "" if first.group else m.flips) for m in infos))
@@ -117,30 +83,6 @@ def _name(info: TileInfo, main: str) -> str:
     else:
         name = f"{'tile' if info.tileset in ('', main) else name_in(info.tileset)}-{info.number}"
     return f"{name}-{info.flips}" if info.flips else name
-
-
-def _guess(name: str, info: TileInfo) -> Guess | None:
-    named, tagged = _words(info.names or [name]), _words(info.tags)
-    allowed, default = list(GUESSES), None
-    if (named | tagged) & SOLID_WORDS:
-        # A door or an enemy is solid too, but only until it is dealt with. As a wall, it would cut the map in two.
-        allowed, default = [guess for guess in GUESSES if guess.role in ("wall", "gate")], PLAIN_WALL
-    elif tagged & PASSABLE_WORDS:
-        allowed, default = [guess for guess in GUESSES if guess.role != "wall"], PLAIN_FLOOR
-    for words in (named, tagged):
-        for guess in allowed:
-            if words & _words([guess.words]):
-                return guess
-    return default
-
-
-def _words(texts: Iterable[str]) -> set[str]:
-    """In lower case and without a final s. A word that is denied, as in `non-solid`, is left out."""
-    found = set()
-    for text in texts:
-        words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", text)]
-        found |= {word.removesuffix("s") for before, word in pairwise(["", *words]) if before not in NEGATIONS}
-    return found
 
 
 def _shared_names(groups: Collection[list[TileInfo]]) -> set[str]:
