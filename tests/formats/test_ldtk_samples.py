@@ -34,11 +34,11 @@ def test_the_rules_give_every_stored_tile_in_the_stored_order(samples):
     compared = 0
     for path in samples:
         project = open_maps(path)
-        for level in (level.data for level in project.levels):
-            for definition in filter(source_uid, project.data["defs"]["layers"]):
+        for level in (level.data for level in project.document.levels):
+            for definition in filter(source_uid, project.document.definitions["layers"]):
                 layer = layer_of(level, definition["uid"])
                 stored = layer["autoLayerTiles"]
-                art = Art(project.data["defs"], level, definition, layer)
+                art = Art(project.document.definitions, level, definition, layer)
                 art.redraw(np.ones(art.shape, bool), before=art.values)
                 assert layer["autoLayerTiles"] == stored, (path.name, level["identifier"], definition["identifier"])
                 compared += len(stored)
@@ -56,7 +56,7 @@ def test_a_redrawn_sample_passes_the_schema_and_keeps_its_art_far_from_the_chang
         assert faults(schema, written | {"levels": written["levels"][:1]}) == []
         level.pop("__header__", None)  # LDtk gives a level's own file one, which the schema does not describe
         assert faults(schema, level, "otherTypes/Level") == []
-        for old, new in zip(project.levels[0].data["layerInstances"], level["layerInstances"], strict=True):
+        for old, new in zip(project.document.levels[0].data["layerInstances"], level["layerInstances"], strict=True):
             assert tiles_beyond(10, new) == tiles_beyond(10, old)
 
 

@@ -1,6 +1,7 @@
 """Keeping `autoLayerTiles` true to the cells. LDtk stores there what its rules drew, and games show only that."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from itertools import product
 
 import numpy as np
@@ -20,13 +21,24 @@ def source_uid(definition: Json) -> int | None:
     return definition.get("autoSourceLayerDefUid") if definition["__type"] == "AutoLayer" else None
 
 
-def update_art(definitions: Json, level: Json, uid: int, before: Array) -> None:
-    """Draw the art again around the cells of the IntGrid layer `uid` that are no longer as they were `before`."""
+def update_art(definitions: Json, level: Json, before: Mapping[int, Array], toggled: Mapping[int, Array] = {}) -> None:
+    """Draw the art again around the cells that have changed. Null art is left for `restore_art`.
+
+    By uid, `before` has the earlier values of IntGrid layers, and `toggled` the cells of Tiles layers that have got
+    their first tile or lost their last.
+    """
     for definition in definitions["layers"]:
-        layer = layer_of(level, definition["uid"])
-        if layer and source_uid(definition) == uid:
+        layer, uid = layer_of(level, definition["uid"]), source_uid(definition)
+        killer = definition.get("autoTilesKilledByOtherLayerUid")
+        if not layer or layer.get("autoLayerTiles", []) is None or uid is None or not layer_of(level, uid):
+            continue
+        if uid in before or killer in toggled:
             art = Art(definitions, level, definition, layer)
-            art.redraw(art.within_reach(art.values != before), before)
+            earlier = before.get(uid, art.values)
+            region = art.within_reach(art.values != earlier, art.radius)
+            if killer in toggled:
+                region |= art.within_reach(toggled[killer], 0)
+            art.redraw(region, earlier)
 
 
 def restore_art(definitions: Json, level: Json) -> bool:
@@ -54,12 +66,12 @@ class Art:
         if layer["__cHei"] * layer["__cWid"] > MAX_LAYER_CELLS:
             raise ValueError(f"the layer {layer['__identifier']} is over the limit of {MAX_LAYER_CELLS:,} cells")
         self.rules = _rules(definitions, level, definition, layer)
+        self.radius = max((rule.radius for rule in self.rules), default=0)  # how far the rules can see
         killer = layer_of(level, definition.get("autoTilesKilledByOtherLayerUid"))
         self.killed = [x + y * self.shape[1] for x, y in tiled_cells(killer) if x < self.shape[1]] if killer else []
 
-    def within_reach(self, changed: Array) -> Array:
-        """The cells whose rules can see a changed cell. The source layer may have another size."""
-        radius = max((rule.radius for rule in self.rules), default=0)
+    def within_reach(self, changed: Array, radius: int) -> Array:
+        """The cells near a changed cell of another layer, which may have another size."""
         height, width = self.shape
         more_rows, more_columns = np.maximum(np.subtract(self.shape, changed.shape), 0)
         padded = np.pad(changed, [(radius, radius + more_rows), (radius, radius + more_columns)])
