@@ -47,6 +47,9 @@ def _tile_lines(data: DataSet, shares: list[str]) -> list[str]:
 def _stack_lines(data: DataSet, stacks: Stacks, uses: Array) -> list[str]:
     spelled = {name.casefold(): name for name in sorted(data.layers, reverse=True)}
     layers = [spelled[name] for name in stacks.project.layer_order if name in spelled]
+    if len(layers) > MOST_LISTED:
+        in_stacks = Counter(placed.layer.casefold() for stack in stacks.stacks for placed in stack)
+        layers.sort(key=lambda name: -in_stacks[name.casefold()])
     above = {placed.layer.casefold() for stack in stacks.stacks for placed in stack if placed.above}
     over_player = [name for name in layers if name.casefold() in above]
     origins = [f"{origin or 'none'} ({maps:,})" for origin, maps in data.collision.most_common()]

@@ -31,7 +31,8 @@ def _squares(shown: Sequence[tuple[int, ...]], pictures: Sequence[Picture], side
     for index, stack in enumerate(shown):
         drawn = [picture for picture in stack if pictures[picture].pixels.size] or stack[-1:]
         layers[: len(drawn), index] = [places.setdefault(picture, len(places) + 1) for picture in drawn]
-    small = np.stack([np.zeros((side, side, 4), np.uint8), *(_shrunk(pictures[picture], side) for picture in places)])
+    clear = np.zeros((1, side, side, 4), np.uint8)
+    small = np.concatenate([clear, _resized([pictures[picture] for picture in places], side)])
 
     squares = np.zeros((len(shown), side, side, 4), np.float32)
     for layer in layers:
@@ -40,8 +41,17 @@ def _squares(shown: Sequence[tuple[int, ...]], pictures: Sequence[Picture], side
     return squares.round().astype(np.uint8)
 
 
-def _shrunk(picture: Picture, side: int) -> Array:
-    if not picture.pixels.size:
-        return np.full((side, side, 4), (*stand_in_colour(picture), 255), np.uint8)
-    image = Image.fromarray(picture.pixels).convert("RGBa").resize((side, side), Image.Resampling.BOX)
-    return np.frombuffer(image.tobytes(), np.uint8).reshape(side, side, 4)
+def _resized(pictures: Sequence[Picture], side: int) -> Array:
+    """Pictures of one size are resized together, as a strip."""
+    small = np.empty((len(pictures), side, side, 4), np.uint8)
+    by_shape: dict[tuple[int, ...], list[int]] = {}
+    for index, picture in enumerate(pictures):
+        if picture.pixels.size:
+            by_shape.setdefault(picture.pixels.shape, []).append(index)
+        else:
+            small[index] = *stand_in_colour(picture), 255
+    for indices in by_shape.values():
+        strip = Image.fromarray(np.concatenate([pictures[index].pixels for index in indices])).convert("RGBa")
+        strip = strip.resize((side, side * len(indices)), Image.Resampling.BOX)
+        small[indices] = np.frombuffer(strip.tobytes(), np.uint8).reshape(-1, side, side, 4)
+    return small

@@ -16,10 +16,11 @@ def look_of(tile: EditorTile, facts: TileFacts, cell_size: tuple[int, int]) -> P
     if facts.picture is None:
         name = facts.names[0] if facts.names else tile.number
         return picture_of(_digest(f"{name} {tile.flips}".encode()), np.zeros((0, 0, 4), np.uint8), (0, 0), cell_size)
-    seen = facts.picture[..., 3:] > 0
-    if not seen.any():
+    pixels = facts.picture.copy()
+    clear = pixels[..., 3] == 0
+    if clear.all():
         return None
-    pixels = np.ascontiguousarray(facts.picture * seen)
+    pixels.view(np.uint32)[clear] = 0
     left, top = map(int, facts.corner)
     digest = _digest(f"{pixels.shape} {left} {top}".encode() + pixels.tobytes())
     return picture_of(digest, pixels, (left, top), cell_size)
