@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from tileloom.files import PathLike
 from tileloom.maps import Array
 
 MAX_STACKS = 32_768
@@ -18,6 +17,7 @@ LOOK_SIDE = 4
 LOOK_FEATURES = LOOK_SIDE * LOOK_SIDE * 3  # a stack's picture as 4x4 pixels of RGB
 NO_PICTURE = -1
 Setup = dict[str, Any]  # see formats/layered.py
+Folder = str | os.PathLike[str]
 FILE = "file:"  # starts each path in a Setup
 
 
@@ -77,7 +77,7 @@ class Stacks:
         chosen[self._by_name.get(name.casefold(), [])] = True
         return chosen
 
-    def relative_to(self, folder: PathLike) -> "Stacks":
+    def relative_to(self, folder: Folder) -> "Stacks":
         """As a file in `folder` stores them: with no absolute path."""
 
         def relative(path: str) -> str:
@@ -90,7 +90,7 @@ class Stacks:
 
         return self.with_paths(relative)
 
-    def resolved_from(self, folder: PathLike) -> "Stacks":
+    def resolved_from(self, folder: Folder) -> "Stacks":
         """Undoes `relative_to`, for a file that was read from `folder`."""
         return self.with_paths(lambda path: Path(os.path.realpath(Path(folder, path))).as_posix())
 

@@ -13,13 +13,12 @@ from typing import Any
 import numpy as np
 
 from tileloom.errors import RequestError, unknown
-from tileloom.files import PathLike
 from tileloom.maps import Array, Piece
 from tileloom.maps.editor_tiles import EditorTiles
 from tileloom.maps.game_rules import GameRules, Lock
 from tileloom.maps.look import Look
 from tileloom.maps.palette import PaletteEntry, check_palette
-from tileloom.maps.stacks import MAX_STACKS, Stacks
+from tileloom.maps.stacks import MAX_STACKS, Folder, Stacks
 from tileloom.maps.stored_stacks import stacks_from_dict, stacks_to_dict
 
 ROLES = ("floor", "wall", "gate", "item", "entrance")
@@ -177,11 +176,11 @@ class TileSet:
                 chosen[self.id(name)] = True
         return chosen
 
-    def relative_to(self, folder: PathLike) -> "TileSet":
+    def relative_to(self, folder: Folder) -> "TileSet":
         """As a model or a checkpoint in `folder` stores it: with no absolute path."""
         return replace(self, stacks=self.stacks.relative_to(folder)) if self.stacks else self
 
-    def resolved_from(self, folder: PathLike) -> "TileSet":
+    def resolved_from(self, folder: Folder) -> "TileSet":
         """Undoes `relative_to`, for a file that was read from `folder`."""
         return replace(self, stacks=self.stacks.resolved_from(folder)) if self.stacks else self
 
