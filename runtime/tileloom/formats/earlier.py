@@ -9,6 +9,7 @@ from typing import Any
 from tileloom.errors import FileError
 from tileloom.formats.contents import NoMaps, read_json, understanding
 from tileloom.formats.reading import open_maps
+from tileloom.formats.stacks.editors import editor_of, is_scene, open_layered
 from tileloom.maps.tileset import TileSet
 
 SINGLE = (".png", ".tmx", ".tmj", ".js")  # never more than one map, or one picture
@@ -20,6 +21,11 @@ def maps_in(path: Path, tileset: TileSet) -> int | None:
         return 0
     if path.suffix.lower() in SINGLE:
         return 1
+    if (tileset.stacks or is_scene(path)) and (editor := editor_of(path)):
+        try:
+            return len(open_layered(path, editor, ()))
+        except FileError:  # a scene with no map is still somebody's work
+            return None
     readable = True
     for tiles in (tileset, None):  # it may be of another game
         try:

@@ -56,8 +56,9 @@ def read_source(path: PathLike, tileset: TileSet, layer: LayerNames = None) -> S
 def _layered_source(path: PathLike, editor: str, tileset: TileSet, layer: LayerNames) -> Source:
     from tileloom.formats.stacks.opening import open_one
 
-    file, extended = open_one(path, editor, tileset, layer)
+    file = open_one(path, editor, tileset, layer)
     found, tiles = file.layered, file.maps[0].values.copy()
     editor_ids, beneath = np.full(tiles.shape, NO_ID), np.full(tiles.shape, UNDRAWN)
     solid = found.content.solid.copy() if found.collision else None
-    return FileSource(extended, tiles, found.fixed.copy(), editor_ids, beneath, file, stamp_of(file.path), solid=solid)
+    locked, stamp = found.fixed.copy(), stamp_of(file.path)
+    return FileSource(file.tileset, tiles, locked, editor_ids, beneath, file, stamp, solid=solid)

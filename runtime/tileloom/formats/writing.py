@@ -16,9 +16,12 @@ from tileloom.formats.matching import Matcher, has_own_numbers
 from tileloom.formats.palettes.variants import Variants, variant_grid
 from tileloom.formats.reading import TABLES, TEXT
 from tileloom.formats.sources import FileSource, read_source, stamp_of
+from tileloom.formats.stacks.editors import LayerNames, is_new_layered_map, is_scene
+from tileloom.formats.stacks.file import LayeredFile
 from tileloom.maps import UNDRAWN, Array, Grid
 from tileloom.maps.palette import Painted
 from tileloom.maps.source import Source
+from tileloom.maps.stacks import Redrawn
 from tileloom.maps.tileset import TileSet
 from tileloom.outputs import Outputs
 
@@ -32,10 +35,10 @@ MAX_NUMBERED_FILES = 100_000
 
 def write_maps(
     path: PathLike,
-    grids: Iterable[Grid | Painted],
+    grids: Iterable[Grid | Painted | Redrawn],
     tileset: TileSet,
     source: object = None,
-    layer: str | None = None,
+    layer: LayerNames = None,
     *,
     force: bool = False,
     start: int = 0,
@@ -52,7 +55,8 @@ def write_maps(
 
     # A stream is read only as far ahead as the plan depends on its length.
     rest = iter(grids)
-    enough = None if writer.one_map_a_file else max(2, maps_in(writer.path, tileset) or 0)
+    one_map_a_file = writer.one_map_a_file or is_new_layered_map(writer.path, tileset)
+    enough = None if one_map_a_file else max(2, maps_in(writer.path, tileset) or 0)
     first = list(islice(rest, enough))
     writer.plan(Outputs([writer.original.path] if writer.original else [], force), tileset, len(first))
     return writer.write(chain(first, rest), tileset)
@@ -69,14 +73,17 @@ class MapWriter:
         self._copied: EditorFile | None = None  # the file that the maps go into copies of
         if isinstance(self.original, EditorFile) and self.suffix in self.original.suffixes:
             self._copied = self.original
-            self.one_map_a_file = any(suffix in EDITORS for suffix in self.original.suffixes)
+            self.one_map_a_file = isinstance(self.original, LayeredFile) or any(
+                suffix in EDITORS for suffix in self.original.suffixes
+            )
         else:
             self._check_format()
             self.one_map_a_file = self.suffix in TILED
 
     def plan(self, outputs: Outputs, tileset: TileSet, count: int, shape: tuple[int, ...] | None = None) -> None:
         """Add the files for `count` maps to `outputs`. `shape` is the height and width of each map."""
-        numbered = self.one_map_a_file and (count != 1 or self.start > 0)
+        new_layered = not self._copied and is_new_layered_map(self.path, tileset)
+        numbered = (self.one_map_a_file or new_layered) and (count != 1 or self.start > 0)
         self._targets = self._numbered(count) if numbered else [self.path]
         if self._copied and not self.one_map_a_file and count != 1:
             self._copied = None  # several redraws of a plain file go into one new file
@@ -97,8 +104,23 @@ class MapWriter:
             outputs.add(self.path)
             if not outputs.force and (loss := loss_by_new_maps(self.path, count, tileset)):
                 outputs.refuse_unless_forced(loss)
+        if new_layered:
+            self._plan_beside_layered(outputs, tileset)
 
-    def write(self, grids: Iterable[Grid | Painted], tileset: TileSet) -> list[Path]:
+    def write(self, maps: Iterable[Grid | Painted | Redrawn], tileset: TileSet) -> list[Path]:
+        if isinstance(self._copied, LayeredFile):
+            for target, new in zip(self._targets, maps, strict=True):
+                _write_together(self._copied.redrawn(new, tileset, target))
+            return self._targets
+
+        grids = (new.tiles if isinstance(new, Redrawn) else new for new in maps)
+        if not self._copied and is_new_layered_map(self.path, tileset):
+            from tileloom.formats.stacks.new_maps import new_map_files
+
+            for target, tiles in zip(self._targets, _tiles_of(grids), strict=True):
+                _write_together(new_map_files(tiles, tileset, target))
+            return self._targets
+
         if self._copied:
             file, matcher = self._copied, Matcher(tileset)
             for target, grid in zip(self._targets, grids, strict=True):
@@ -128,7 +150,7 @@ class MapWriter:
         path, original = self.path, self.original
         if self.suffix == ".js":
             raise FileError(f"{path} can only be a redraw of a mota-js floor; add new floors with `tileloom mota`")
-        if self.suffix not in (*TEXT, *WRITERS, *TILED):
+        if self.suffix not in (*TEXT, *WRITERS, *TILED) and not is_scene(path):
             known = ", ".join((*TEXT, *WRITERS, *TILED))
             raise FileError(f"cannot tell a format from the name {path}; end it in one of {known}")
         if isinstance(original, EditorFile) and self.suffix in TILED and original.suffixes[0] in TILED:
@@ -185,6 +207,16 @@ class MapWriter:
                 else:
                     outputs.add_beside(part, target)
 
+    def _plan_beside_layered(self, outputs: Outputs, tileset: TileSet) -> None:
+        from tileloom.formats.stacks.new_maps import files_beside
+
+        for target in self._targets:
+            parts = files_beside(tileset, target)
+            if not parts:  # then no other map has any either
+                break
+            for part in parts:
+                outputs.add_beside(part, target)
+
     def _plan_in_place(self, outputs: Outputs) -> None:
         outputs.add_in_place(self.path)
         if isinstance(self.source, FileSource) and self.source.stamp != stamp_of(self.path):
@@ -196,6 +228,8 @@ class MapWriter:
 
 def _rewritten(file: EditorFile, values: Array, target: Path, tileset: TileSet) -> dict[Path, bytes]:
     """Rewriting uses a file up, so it is done on a copy, which shares the tile set."""
+    if isinstance(file, LayeredFile):
+        return file.redrawn(values, tileset, target)
     spare = copy.deepcopy(file, {id(tileset): tileset})
     return spare.rewritten(spare.maps[0], values, target)
 

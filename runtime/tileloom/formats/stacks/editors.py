@@ -12,6 +12,7 @@ from tileloom.formats.layered import LayeredMap
 from tileloom.formats.reading import choose_map, split_choice
 from tileloom.maps.stacks import Project, Setup
 from tileloom.maps.stored_stacks import EDITORS
+from tileloom.maps.tileset import TileSet
 
 LayerNames = str | Sequence[str] | None
 SUFFIXES = {".tmx": "tiled", ".tmj": "tiled", ".ldtk": "ldtk", ".tscn": "godot", ".scn": "godot"}
@@ -40,6 +41,16 @@ def editor_of(path: PathLike) -> str | None:
     if {"layers", "tilewidth"} <= keys:
         return "tiled"
     return "ldtk" if {"defs", "levels"} <= keys else None
+
+
+def is_scene(path: Path) -> bool:
+    """Godot's scenes are read and written only with all their layers."""
+    return path.suffix.lower() == ".tscn"
+
+
+def is_new_layered_map(path: Path, tileset: TileSet) -> bool:
+    """Whether a new file of this name is one map with the layers of the maps that the tile set was learned from."""
+    return is_scene(path) or (tileset.stacks is not None and path.suffix.lower() in SUFFIXES)
 
 
 def open_layered(path: PathLike, editor: str, layers: Sequence[str]) -> list[LayeredMap]:

@@ -1,37 +1,27 @@
 """An editor's map as stacks of a given tile set."""
 
-from dataclasses import dataclass, field
 
 import numpy as np
 
 from tileloom.errors import FileError
 from tileloom.files import PathLike
-from tileloom.formats.contents import MapFile, StoredMap
+from tileloom.formats.contents import StoredMap
 from tileloom.formats.layered import LayeredMap
 from tileloom.formats.stacks.collecting import Collector
 from tileloom.formats.stacks.editors import LayerNames, check_editor, layer_names, open_layered
+from tileloom.formats.stacks.file import LayeredFile
 from tileloom.formats.stacks.moved import with_tilesets_found
 from tileloom.maps import Grid
 from tileloom.maps.tileset import TileSet
 
 
-@dataclass
-class LayeredFile(MapFile):
-    """The one map of a file that is redrawn. Its values are the ids of stacks."""
-
-    layered: LayeredMap = field(kw_only=True)
-
-    def __post_init__(self) -> None:
-        self.suffixes = self.layered.suffixes
-
-
-def open_one(path: PathLike, editor: str, tileset: TileSet, layer: LayerNames) -> tuple[LayeredFile, TileSet]:
-    """The tile set is the given one, with the stacks that only this map has at its end."""
+def open_one(path: PathLike, editor: str, tileset: TileSet, layer: LayerNames) -> LayeredFile:
+    """Its tile set is the given one, with the stacks that only this map has at its end."""
     first, *others = _open(path, editor, tileset, layer)
     if others:
         raise FileError(f"{path} holds {len(others) + 1} maps; choose one, as in {path}#{first.name or 1}")
     extended, [grid] = _as_stacks([first], with_tilesets_found(tileset, first))
-    return LayeredFile(first.path, [StoredMap(grid, first.name)], layered=first), extended
+    return LayeredFile(first.path, [StoredMap(grid, first.name)], layered=first, tileset=extended)
 
 
 def known_grids(path: PathLike, editor: str, tileset: TileSet, layer: LayerNames) -> list[Grid]:

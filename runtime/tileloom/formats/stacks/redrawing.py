@@ -9,22 +9,12 @@ from tileloom.formats.layered import EMPTY, LayeredMap, Layers
 from tileloom.formats.stacks.arranging import Arranger, Slot, Wanted
 from tileloom.formats.stacks.brushes import Brushes
 from tileloom.formats.stacks.columns import columns_of
-from tileloom.formats.stacks.editors import editor_module
 from tileloom.formats.stacks.looks import in_sight
-from tileloom.formats.stacks.moved import check_present
 from tileloom.maps import UNDRAWN, Array, Grid
 from tileloom.maps.stacks import Placed, Redrawn
 from tileloom.maps.tileset import TileSet
 
 Column = dict[Slot, int]  # a cell's tiles, as places in `Brushes.tiles`
-
-
-def new_map_files(tiles: Grid, tileset: TileSet, target: Path) -> dict[Path, bytes]:
-    assert tileset.stacks
-    project, (height, width) = tileset.stacks.project, tiles.shape
-    check_present(project.blank)
-    blank = editor_module(project.editor).new_map(project.blank, width, height, target)
-    return redrawn_files(blank, np.full(tiles.shape, UNDRAWN), tiles, tileset, target)
 
 
 def redrawn_files(
