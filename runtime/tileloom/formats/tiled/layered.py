@@ -1,18 +1,22 @@
 """A Tiled map with all its tile layers, its collision, and the cells that its objects hold in place."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from tileloom.errors import FileError
-from tileloom.formats.contents import read_json, understanding
+from tileloom.formats.contents import check_size, read_json, understanding
 from tileloom.formats.layered import EMPTY, EditorTile, Layer, LayeredMap, Layers, TileFacts
+from tileloom.formats.tiled.blank import blank_of, empty_document
 from tileloom.formats.tiled.cells import ID_BITS, flips_of
 from tileloom.formats.tiled.facts import TileReader
+from tileloom.formats.tiled.habits import Habits, habits_of
 from tileloom.formats.tiled.json_document import JsonDocument
+from tileloom.formats.tiled.rewriting import rewritten
 from tileloom.formats.tiled.tilesets import locate
-from tileloom.formats.tiled.whole_map import WholeMap
+from tileloom.formats.tiled.whole_map import TILE_SHAPES, WholeMap
 from tileloom.formats.tiled.xml_document import XmlDocument
 from tileloom.maps import Array
 from tileloom.maps.stacks import Setup
@@ -24,10 +28,20 @@ def read(path: Path, layers: Sequence[str] = ()) -> list[LayeredMap]:
         return [TiledLayers(WholeMap(path, document, layers))]
 
 
+def new_map(blank: Setup, width: int, height: int, target: Path) -> LayeredMap:
+    """In the form that the target's suffix names, whichever the blank was made from."""
+    check_size(target, width, height)
+    with understanding(target, "Tiled map"):
+        whole = WholeMap(target, empty_document(blank, width, height, target), chosen=blank["chosen"])
+        return TiledLayers(whole, Habits(**blank["habits"]))
+
+
 class TiledLayers(LayeredMap):
     """Its content has only the tiles and tilesets that it uses."""
 
-    def __init__(self, whole: WholeMap) -> None:
+    def __init__(self, whole: WholeMap, habits: Habits | None = None) -> None:
+        """`habits` are given for a new map, which shows none of its own."""
+        self._inherited = habits
         self.whole, self.path, self.name = whole, whole.path, ""
         self.suffixes = whole.document.suffixes
         self.cell_size = round(whole.projection.width), round(whole.projection.height)
@@ -48,10 +62,16 @@ class TiledLayers(LayeredMap):
         return any(key in tileset for key in ("source", "tsx", "tsj"))
 
     def blank(self) -> Setup:
-        raise NotImplementedError
+        with understanding(self.path, "Tiled map"):
+            return blank_of(self.whole, self._habits)
 
     def rewritten(self, content: Layers, drawn: Array, target: Path) -> dict[Path, bytes]:
-        raise NotImplementedError
+        with understanding(self.path, "Tiled map"):
+            return rewritten(self.whole, self._habits, self.content, content, drawn, target)
+
+    @cached_property
+    def _habits(self) -> Habits:
+        return self._inherited or habits_of(self.whole, by_tiles=TILE_SHAPES in self.collision)
 
     def _content(self, solid: Array) -> Layers:
         whole = self.whole

@@ -54,6 +54,11 @@ class Tileset:
     def ids(self) -> list[int]:
         return sorted({*range(self.count), *self.tiles})
 
+    def end(self) -> int:
+        """The first global id past its own. Tiled counts an image's tiles anew, and a game may believe the file."""
+        columns, rows = self._columns_and_rows(self._image_size(self.outline)) if self.sheet else (0, 0)
+        return self.first + max(int(self.outline.get("tilecount", 0)), columns * rows, max(self.tiles, default=0) + 1)
+
     def tile_info(self, number: int, flips: str, label: str) -> TileInfo:
         """`label` is what the tile set calls this tileset."""
         tile = self.tiles.get(number, {})
@@ -155,7 +160,7 @@ class Tileset:
 
     def image_of(self, number: int) -> Path | None:
         tile = self.tiles.get(number, {})
-        return self._image_path(tile) if tile.get("image") else self._sheet
+        return self._image_path(tile) if tile.get("image") else self.sheet
 
     def cut_from(self, image: "Image", number: int, flips: str) -> "Image | None":
         """None if the tile lies outside its image."""
@@ -177,7 +182,8 @@ class Tileset:
         return picture
 
     @cached_property
-    def _sheet(self) -> Path | None:
+    def sheet(self) -> Path | None:
+        """The one image that its tiles are cut from."""
         return self._image_path(self.outline) if self.outline.get("image") else None
 
     @cached_property

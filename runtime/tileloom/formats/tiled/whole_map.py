@@ -36,13 +36,14 @@ class TileLayer(NamedTuple):
 class WholeMap:
     """The grid of an infinite map is the smallest rectangle that holds its tiles: `box`."""
 
-    def __init__(self, path: Path, document: Document, names: Sequence[str]) -> None:
+    def __init__(self, path: Path, document: Document, names: Sequence[str] = (), chosen: Sequence[int] = ()) -> None:
+        """The layers to read go by `names`, or by their places among the tile layers."""
         self.path, self.document, self.header = path, document, document.outline
         self.origin = Path(os.path.realpath(path.parent), path.name)  # the working folder may change before saving
         check_orientation(path, self.header)
         self.projection = Projection(self.header)
         self.all_layers = list(layers_of(self.header, "tilelayer"))
-        self.chosen = _chosen(path, self.all_layers, names)  # places in `all_layers`
+        self.chosen = list(chosen) or _chosen(path, self.all_layers, names)
         self.box, self.layers = self._read_layers()
         self.size = self.box[3], self.box[2]
         self._listed = [Tileset(item, path) for item in self.header["tilesets"]]

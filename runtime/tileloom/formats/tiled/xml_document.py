@@ -47,13 +47,18 @@ class XmlDocument:
 
     def rewritten(self, layer: Outline, changes: Sequence[tuple[Block, Array]], move: Callable[[str], str]) -> bytes:
         """The file with new ids in some of the layer's blocks, and with `move` applied to each of its paths."""
-        edits = list(self._moved_paths(move))
+        return spliced(self.file.source, [*self.moved_paths(move), *self.cell_edits(layer, changes)])
+
+    def cell_edits(self, layer: Outline, changes: Sequence[tuple[Block, Array]]) -> list[Edit[bytes]]:
+        edits, chunks = [], ""
         for block, gids in changes:
             if block.outline is None:
-                edits.append(self._new_chunk(layer, block, gids))
+                chunks += _chunk_text(layer, block, gids)
             else:
                 edits += self._new_cells(layer, block.outline["element"], block.gids, gids)
-        return spliced(self.file.source, edits)
+        if chunks:
+            edits.append(self.file.with_appended(layer["element"], chunks.replace("\n", self.file.newline)))
+        return edits
 
     def _new_cells(self, layer: Outline, element: Element, old: Array, new: Array) -> list[Edit[bytes]]:
         if layer.get("encoding") is None:
@@ -65,21 +70,21 @@ class XmlDocument:
             content = with_base64(self.file.content(element), to_base64(new, layer.get("compression", "")))
         return [self.file.with_content(element, content)]
 
-    def _new_chunk(self, layer: Outline, block: Block, gids: Array) -> Edit[bytes]:
-        if layer.get("encoding") is None:
-            cells = "\n".join(f'<tile gid="{gid}"/>' for gid in gids.ravel().tolist())
-        elif layer["encoding"] == "csv":
-            cells = to_csv(gids)
-        else:
-            cells = to_base64(gids, layer.get("compression", ""))
-        left, top, width, height = block.box
-        chunk = f' <chunk x="{left}" y="{top}" width="{width}" height="{height}">\n{cells}\n</chunk>\n  '
-        return self.file.with_appended(layer["element"], chunk.replace("\n", self.file.newline))
-
-    def _moved_paths(self, move: Callable[[str], str]) -> Iterator[Edit[bytes]]:
+    def moved_paths(self, move: Callable[[str], str]) -> Iterator[Edit[bytes]]:
         for element, name in paths_in(self.file.root):
             if (new := move(element.attrib[name])) != element.attrib[name]:
                 yield self.file.with_attribute(element, name, new)
+
+
+def _chunk_text(layer: Outline, block: Block, gids: Array) -> str:
+    if layer.get("encoding") is None:
+        cells = "\n".join(f'<tile gid="{gid}"/>' for gid in gids.ravel().tolist())
+    elif layer["encoding"] == "csv":
+        cells = to_csv(gids)
+    else:
+        cells = to_base64(gids, layer.get("compression", ""))
+    left, top, width, height = block.box
+    return f' <chunk x="{left}" y="{top}" width="{width}" height="{height}">\n{cells}\n</chunk>\n  '
 
 
 def paths_in(root: Element) -> Iterator[tuple[Element, str]]:

@@ -1,6 +1,7 @@
 """An XML file as a tree that knows where each element lies among the file's bytes."""
 
 import re
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
@@ -16,6 +17,8 @@ from tileloom.formats.tiled.names import NOT_IN_XML
 
 START_TAG = re.compile(r"""<[^\s/>]+(?:"[^"]*"|'[^']*'|[^"'>])*+>""")
 ATTRIBUTE = re.compile(r"""\s([^\s=]+)\s*+=\s*("[^"]*"|'[^']*')""")
+MARGIN = re.compile(r"\r?\n[ \t]*\Z")
+MAX_MARGIN = 256  # bytes
 ESCAPES = str.maketrans(
     {"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;", "'": "&apos;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
 )
@@ -55,21 +58,57 @@ class XmlFile:
         return Edit(start + len(self._encoded(tag)), end, self._encoded(content))
 
     def with_appended(self, element: Element, content: str) -> Edit[bytes]:
+        """Once for each element."""
+        if _start_tag(self._text(element)).endswith("/>"):
+            end = self._end(element)
+            return Edit(end - len(self._encoded("/>")), end, self._encoded(f">{content}</{element.tag}>"))
         end = self.spans[element][1]
         return Edit(end, end, self._encoded(content))
 
+    def with_before(self, element: Element, text: str) -> Edit[bytes]:
+        start = self.spans[element][0]
+        return Edit(start, start, self._encoded(text))
+
+    def with_after(self, element: Element, text: str) -> Edit[bytes]:
+        end = self._end(element)
+        return Edit(end, end, self._encoded(text))
+
+    def with_replaced(self, element: Element, text: str) -> Edit[bytes]:
+        """The text also takes the place of the element's `margin`."""
+        start = self.spans[element][0] - len(self._encoded(self.margin(element)))
+        return Edit(start, self._end(element), self._encoded(text))
+
+    def margin(self, element: Element) -> str:
+        """The line break and the indent before it, if it starts a line."""
+        start = self.spans[element][0]
+        found = MARGIN.search(self.source[max(0, start - MAX_MARGIN) : start].decode(self.encoding, "replace"))
+        return found[0] if found else ""
+
     def with_attribute(self, element: Element, name: str, value: str) -> Edit[bytes]:
-        if NOT_IN_XML.search(value):
-            raise FileError(f"a copy of {self.path} cannot refer to {value!r}, since XML forbids a character in it")
-        tag, escaped = _start_tag(self._text(element)), value.translate(ESCAPES)
-        old = next((match for match in ATTRIBUTE.finditer(tag) if match[1] == name), None)
-        if old:
-            new = tag[: old.start(2) + 1] + escaped + tag[old.end(2) - 1 :]
-        else:
-            opening = f"<{element.tag}"
-            new = f'{opening} {name}="{escaped}"{tag.removeprefix(opening)}'
+        return self.with_attributes(element, {name: value})
+
+    def with_attributes(self, element: Element, values: Mapping[str, str]) -> Edit[bytes]:
+        tag = new = _start_tag(self._text(element))
+        for name, value in values.items():
+            if NOT_IN_XML.search(value):
+                problem = f"cannot refer to {value!r}, since XML forbids a character in it"
+                raise FileError(f"a copy of {self.path} {problem}")
+            escaped = value.translate(ESCAPES)
+            if old := next((match for match in ATTRIBUTE.finditer(new) if match[1] == name), None):
+                new = new[: old.start(2) + 1] + escaped + new[old.end(2) - 1 :]
+            else:
+                opening = f"<{element.tag}"
+                new = f'{opening} {name}="{escaped}"{new.removeprefix(opening)}'
         start = self.spans[element][0]
         return Edit(start, start + len(self._encoded(tag)), self._encoded(new))
+
+    def _end(self, element: Element) -> int:
+        """Past its end tag."""
+        start, end = self.spans[element]
+        tag, closing = _start_tag(self._text(element)), self._encoded(">")
+        if tag.endswith("/>"):
+            return start + len(self._encoded(tag))
+        return self.source.index(closing, end) + len(closing)
 
     def _text(self, element: Element) -> str:
         start, end = self.spans[element]
