@@ -1,0 +1,1 @@
+"""Godot 4 scenes (.tscn) and their tile sets."""
