@@ -118,6 +118,12 @@ def to_range(count: Count) -> tuple[int, int | None]:
     return least or 0, most
 
 
+def spell_count(name: str, least: int, most: int | None) -> str:
+    if least == most:
+        return f"{name}={least}"
+    return f"{name}={least}.." if most is None else f"{name}={least}..{most}"
+
+
 def _to_array(value: object) -> Array:
     try:
         return np.array(value)
@@ -203,6 +209,7 @@ MAP = Kind(lambda name, value: value, list[list[int]], str, "MAP")  # checked, a
 IDS = Kind(_check_ids, list[list[int | None]])
 AREA = Kind(_check_area, JsonArea, _parse_area, "X,Y,W,H")
 CELL = Kind(_check_cell, tuple[int, int], _parse_cell, "X,Y")
+LAYERS = Kind(check_names, None, lambda text: [text], "NAME", repeats=True)
 NAMES = Kind(list_of(TEXT.check, '["wall"]'), list[str], parse_names, "TILES", repeats=True)
 LEVELS = Kind(_dict_of(TEXT.check, '{"monster": "high"}'), dict[str, str], _parse_level, "NAME=LEVEL", repeats=True)
 COUNTS = Kind(_dict_of(_check_count, '{"door": (4, 6)}'), dict[str, Count], _parse_count, "TILE=N[..M]", repeats=True)

@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from tileloom.cli.console import say
+from tileloom.cli.learning import learn_option, learned_from
 from tileloom.cli.options import device_option, just_one, model_option
 from tileloom.cli.planning import force_option, outputs_of
 from tileloom.cli.request_options import keywords_of, palette_option, request_options
@@ -21,6 +22,7 @@ REPORT_START = re.compile(rb'\{"seed": \d+, "counts": ')
 
 @click.command("generate")
 @model_option()
+@learn_option
 @click.option(
     "-o", "--output", metavar="FILE", multiple=True, callback=just_one, help="The extension picks the format."
 )
@@ -35,6 +37,7 @@ REPORT_START = re.compile(rb'\{"seed": \d+, "counts": ')
 @click.option("--cuda-graphs", is_flag=True, help="Replay CUDA graphs. Not yet tried on a real GPU.")
 def command(
     model: str,
+    learn: tuple[str, ...],
     output: str | None,
     report: str | None,
     force: bool,
@@ -49,7 +52,8 @@ def command(
     """Draw new maps, or redraw part of one."""
     from tileloom.generate.generator import Generator
 
-    generator, keywords = Generator.load(model, device, threads, cuda_graphs), keywords_of(given)
+    keywords = keywords_of(given)
+    generator = learned_from(learn, given["layer"]) if learn else Generator.load(model, device, threads, cuda_graphs)
     if palette:
         generator = generator.with_palette(palette, given["layer"])
     if accept:
@@ -64,7 +68,7 @@ def command(
     request, tileset = job.request, job.profile.tileset
 
     # Every file is planned before anything is drawn.
-    outputs = outputs_of(model, [given["source"], given["like"], *palette], force)
+    outputs = outputs_of(None if learn else model, [given["source"], given["like"], *palette, *learn], force)
     if output is not None:
         from tileloom.formats.writing import MapWriter
 

@@ -7,7 +7,7 @@ import numpy as np
 from tileloom.errors import RuleError
 from tileloom.generate.canvas import Canvas
 from tileloom.maps import UNDRAWN, Array
-from tileloom.options import to_range
+from tileloom.options import spell_count, to_range
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,9 @@ def stated_bounds(canvas: Canvas) -> dict[int, Bound]:
             usual_least, _ = profile.counts.get(name, (0, None))
             stated[profile.tileset.id(name)] = max(least, min(usual_least, most)), most, f"{name}={level}"
     for name, count in request.counts.items():
-        least, limit = to_range(count)
-        stated[profile.tileset.id(name)] = least, limit, _spell(name, least, limit)
+        if name in profile.tileset.names:  # the others are groups
+            least, limit = to_range(count)
+            stated[profile.tileset.id(name)] = least, limit, spell_count(name, least, limit)
     for group in profile.equally_many:
         if leaders := [tile for tile in group if tile in stated]:
             least, limit, name = stated[leaders[0]]
@@ -72,12 +73,6 @@ def default_bounds(canvas: Canvas, certain: Array, possible: Array) -> dict[int,
         lowest, highest = (certain + hidden)[group].max(), (possible + hidden)[group].min()
         least = int(np.clip(least, lowest, highest))
         most = None if most is None else int(np.clip(most, lowest, highest))
-        name = f"the default {_spell(profile.tileset.names[tile], least, most)}"
+        name = f"the default {spell_count(profile.tileset.names[tile], least, most)}"
         bounds[tile] = Bound(least - hidden[tile], canvas.kept.size if most is None else most - hidden[tile], name)
     return {tile: bound for tile, bound in bounds.items() if bound.least > certain[tile] or bound.most < possible[tile]}
-
-
-def _spell(name: str, least: int, most: int | None) -> str:
-    if least == most:
-        return f"{name}={least}"
-    return f"{name}={least}.." if most is None else f"{name}={least}..{most}"

@@ -11,7 +11,7 @@ from tileloom.errors import RuleError
 from tileloom.generate.profile import Profile
 from tileloom.generate.rules import Rule
 from tileloom.maps import UNDRAWN, Array, Grid
-from tileloom.maps.bit_sets import from_bits, only_member, to_bits
+from tileloom.maps.bit_sets import from_bit_sets, to_bits
 from tileloom.maps.source import Source
 
 if TYPE_CHECKING:
@@ -56,17 +56,22 @@ class Canvas:
         self.refused_at = 0
         self.refused_by: Rule | None = None
         self.dead_ends: dict[int, list[Rule]] = {}  # the cells that no tile fits, and the rules that refused
-        self._pending: deque[tuple[int, int, Rule | None]] = deque()
+        self._queue: deque[int] = deque()  # the cells that must narrow
+        self._limits: dict[int, tuple[int, Rule | None]] = {}  # for each of those, its new choices and their last cause
         self.rules: list[Rule] = []
+        self._watching = self.rules
         for rule_type in request.rules():
             if rule_type.applies(self):
                 self.rules.append(rule := rule_type())
                 rule.start(self)
+        self._watching = [rule for rule in self.rules if rule.watches]
 
     def copy(self) -> "Canvas":
         twin = copy.copy(self)
-        twin.choices, twin.tiles, twin.dead_ends, twin._pending = self.choices.copy(), self.tiles.copy(), {}, deque()
+        twin.choices, twin.tiles, twin.dead_ends = self.choices.copy(), self.tiles.copy(), {}
+        twin._queue, twin._limits = deque(), {}
         twin.rules = [rule.copy() for rule in self.rules]
+        twin._watching = [rule for rule in twin.rules if rule.watches]
         return twin
 
     @property
@@ -82,25 +87,29 @@ class Canvas:
     def narrow(self, limits: Iterable[tuple[int, int]]) -> bool:
         """Limit each cell to those choices, with all that follows from it; or change nothing and return False."""
         for cell, allowed in limits:
-            self._pending.append((cell, allowed, None))
+            self.limit(cell, allowed, None)
         changes: list[tuple[int, int, int]] = []  # cell, old choices, new choices
         if self._propagate(changes):
             return True
-        self._pending.clear()
+        self._queue.clear()
+        self._limits.clear()
         self.patience -= len(changes)
         for cell, old, new in reversed(changes):
             self.choices[cell] = old
             if self.tiles[cell] != UNDRAWN:
                 self.tiles[cell] = UNDRAWN
                 self.left += 1
-            for rule in self.rules:
+            for rule in self._watching:
                 rule.undo(self, cell, old, new)
         return False
 
-    def limit(self, cell: int, allowed: int, by: Rule) -> None:
+    def limit(self, cell: int, allowed: int, by: Rule | None) -> None:
         """For `Rule.narrow`: this cell must narrow too."""
-        if self.choices[cell] & ~allowed:
-            self._pending.append((cell, allowed, by))
+        if waiting := self._limits.get(cell):
+            self._limits[cell] = waiting[0] & allowed, by
+        elif (new := self.choices[cell] & allowed) != self.choices[cell]:
+            self._limits[cell] = new, by
+            self._queue.append(cell)
 
     def require(self, limits: Iterable[tuple[int, int]], name: str) -> None:
         """For `Rule.start`: narrow these cells for the sake of `name`, or raise."""
@@ -140,7 +149,7 @@ class Canvas:
     def census(self) -> tuple[Array, Array]:
         """For each tile, how many cells must have it, and how many may."""
         kinds = Counter(self.choices)
-        allowed = np.array([from_bits(choices, len(self.tileset)) for choices in kinds])  # [kinds, tiles]
+        allowed = from_bit_sets(kinds, len(self.tileset))  # [kinds, tiles]
         cells = np.array(list(kinds.values()))
         return (cells * (allowed.sum(1) == 1)) @ allowed, cells @ allowed
 
@@ -162,22 +171,19 @@ class Canvas:
                     queue.append((near, distance + 1))
 
     def _propagate(self, changes: list[tuple[int, int, int]]) -> bool:
-        fits = True
-        while fits and self._pending:
-            cell, allowed, cause = self._pending.popleft()
-            old = self.choices[cell]
-            new = old & allowed
-            if new == old:
-                continue
+        choices, queue, fits = self.choices, self._queue, True
+        while fits and queue:
+            cell = queue.popleft()
+            new, cause = self._limits.pop(cell)
             if not new:
                 self.refused_at, self.refused_by = cell, cause
                 return False
-            self.choices[cell] = new
+            old, choices[cell] = choices[cell], new
             changes.append((cell, old, new))
-            if (tile := only_member(new)) is not None:
-                self.tiles[cell] = tile
+            if new.bit_count() == 1:
+                self.tiles[cell] = new.bit_length() - 1
                 self.left -= 1
-            for rule in self.rules:  # all of them, so that each has a call to undo
+            for rule in self._watching:  # all of them, so that each has a call to undo
                 if not rule.narrow(self, cell, old, new):
                     self.refused_at, self.refused_by, fits = cell, rule, False
         return fits

@@ -13,12 +13,15 @@ def softmax(logits: Array) -> Array:
     return odds / odds.sum(1, keepdims=True) + 1e-12  # so that a tile that the rules call for can be scaled up
 
 
-def steer(chances: Array, least: Array, most: Array) -> Array:
-    """Scale each tile's chances until its expected count is within bounds (Sinkhorn's iteration)."""
+def steer(chances: Array, least: Array, most: Array, share: float = 1) -> Array:
+    """Scale each tile's chances until its expected count is within bounds (Sinkhorn's iteration).
+
+    `share` is that of these cells among all that are undrawn.
+    """
     for _ in range(ROUNDS):
         expected = chances.sum(0) + 1e-12
         wanted = np.minimum(np.maximum(expected, least), most)
-        if np.abs(wanted - expected).max() < CLOSE_ENOUGH:
+        if np.abs(wanted - expected).max() < CLOSE_ENOUGH * share:
             break
         chances = chances * ((wanted + 1e-12) / expected)
         chances /= chances.sum(1, keepdims=True)

@@ -4,9 +4,9 @@ import hashlib
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, Concatenate, ParamSpec, TypeVar
 
 import numpy as np
 
@@ -16,9 +16,11 @@ from tileloom.engine.network import Network, OnnxNetwork
 from tileloom.errors import RequestError
 from tileloom.files import PathLike
 from tileloom.generate.conditions import offered_levels
+from tileloom.generate.examples.library import Library
 from tileloom.generate.job import Job
 from tileloom.generate.pipeline import Pipeline
-from tileloom.generate.profile import Profile
+from tileloom.generate.priors import usual_profile
+from tileloom.generate.profile import Profile, Sampling, Summaries
 from tileloom.generate.request import MAX_SEED, Request
 from tileloom.generate.result import Map
 from tileloom.maps import MAX_SIDE, MIN_SIDE, UNDRAWN, Array, Grid
@@ -26,6 +28,10 @@ from tileloom.maps.source import Source
 from tileloom.maps.tileset import TileSet
 from tileloom.options import to_grid
 
+if TYPE_CHECKING:
+    from tileloom.datasets.loading import DataSet
+
+COUNTED_SAMPLING = Sampling(steps=12, temperature=0.8)
 P = ParamSpec("P")
 R = TypeVar("R")
 
@@ -65,6 +71,26 @@ class Generator:
         beside = palette_path(network.model.path)
         return generator.with_palette(beside) if beside.is_file() else generator
 
+    @classmethod
+    def learn(cls, maps: PathLike | Sequence[PathLike], layer: str | Sequence[str] | None = None) -> "Generator":
+        """A generator that draws like these maps or folders, with no training. `layer` narrows it to some layers."""
+        from tileloom.datasets.loading import load_dataset
+
+        return cls.of_maps(load_dataset([maps] if isinstance(maps, str | os.PathLike) else maps, layer=layer))
+
+    @classmethod
+    def of_maps(cls, data: "DataSet") -> "Generator":
+        """As `learn`, from maps that have been loaded."""
+        from tileloom.engine.counted import Counted
+
+        profile = replace(
+            usual_profile(data.grids, data.tileset), examples=tuple(data.grids), sampling=COUNTED_SAMPLING
+        )
+        if not data.tileset.stacks:  # for the counts that are always equal
+            summaries = Summaries.of(data.grids, np.zeros((len(data.grids), 0), np.int64), profile)
+            profile = replace(profile, summaries=summaries)
+        return cls(profile, Counted())
+
     def with_palette(self, palette: PathLike | Sequence[PathLike], layer: str | None = None) -> "Generator":
         """`palette` is a tiles.toml, or else the maps or folders to learn one from."""
         from tileloom.formats.palettes.learning import load_palette
@@ -95,15 +121,17 @@ class Generator:
         """Read the maps that the request names, and raise its mistakes."""
         source, like, layer = request.source, request.like, request.layer
         if source is None and like is None:
-            return Job(request, self.profile, self._style_of)
+            return self._job(request, self.profile)
         if isinstance(source, str | os.PathLike) and not self.tileset.has_palette:
             from tileloom.formats.reading import maps_of_its_game
 
             if paths := maps_of_its_game(source):
                 return self.with_palette(paths).resolve(request)
-        source, like = self._read("the source", source, layer), self._read("like", like, layer)
-        profile = replace(self.profile, tileset=source.tileset) if source else self.profile  # it may have a palette
-        return Job(replace(request, source=source, like=like), profile, self._style_of)
+        # Each may bring stacks that the model lacks, and a source its game's palette.
+        like = _read("like", like, self.tileset, layer)
+        source = _read("the source", source, like.tileset if like else self.tileset, layer)
+        profile = replace(self.profile, tileset=(source or like or self).tileset)
+        return self._job(replace(request, source=source, like=like), profile)
 
     def draw(self, job: Job, on_pass: Callable[[], None] = lambda: None) -> Iterator[Map]:
         """The job's maps. Raising from `on_pass` stops even a huge one soon."""
@@ -140,31 +168,48 @@ class Generator:
     def _run(self, job: Job, seed: int, numbers: range, on_pass: Callable[[], None]) -> Iterator[Map]:
         on_step = job.request.on_step
         drawings = (Pipeline(job, map_seed(seed, i), on_step and partial(on_step, i)).run() for i in numbers)
-        if len(numbers) == 1 and job.is_whole:
+        if job.profile.examples or (len(numbers) == 1 and job.is_whole):
             return (run_alone(drawing, self.network.forward_alone) for drawing in drawings)
         capacity = self.network.capacity
         per_lane = max(1, min(capacity.cells // job.region.size, len(numbers) // (capacity.workers + 1)))
         return run_together(drawings, self.network.forward, capacity, per_lane, on_pass)
 
-    def _read(self, name: str, given: object, layer: str | None) -> Source | None:
-        if isinstance(given, str | os.PathLike):
-            from tileloom.formats import read_source
+    def _job(self, request: Request, profile: Profile) -> Job:
+        if not profile.examples:
+            return Job(request, profile, self._style_of)
+        from tileloom.generate.examples.job import ExampleJob
 
-            given = read_source(given, self.tileset, layer)
-        if isinstance(given, Map):
-            source = Source.of(to_grid(name, given.tiles, self.tileset), self.tileset)
-            editor_ids = source.editor_ids if given.editor_ids is None else given.editor_ids.copy()
-            return replace(source, editor_ids=editor_ids, beneath=(given.source or source).beneath)
-        if isinstance(given, Source):
-            to_grid(name, given.tiles, self.tileset)  # checks its size
-            if given.tileset.names != self.tileset.names:
-                raise RequestError(f"{name} was read with another model's tiles; read it with this one's")
-            return given
-        return None if given is None else Source.of(to_grid(name, given, self.tileset), self.tileset)
+        return ExampleJob(request, profile, self._library, len(self.tileset))
+
+    @cached_property
+    def _library(self) -> Library:
+        return Library.of(self.profile.examples)
 
     def _style_of(self, grid: Grid, needed: bool) -> Array | None:
         codes = self.network.encode_style(np.where(grid == UNDRAWN, len(self.tileset), grid)[None], needed)
         return None if codes is None else codes[0]
+
+
+def _read(name: str, given: object, tileset: TileSet, layer: str | Sequence[str] | None) -> Source | None:
+    """A map in any form. Its tile set is `tileset`, or one that starts with the same tiles."""
+    if given is None:
+        return None
+    if isinstance(given, str | os.PathLike):
+        from tileloom.formats import read_source
+
+        source = read_source(given, tileset, layer)
+    elif isinstance(given, Source):
+        source = given
+    elif isinstance(given, Map):
+        source = given.as_source(given.tileset if given.tileset.stacks else tileset)
+    else:
+        return Source.of(to_grid(name, given, tileset), tileset)
+    known = min(len(tileset), len(source.tileset))
+    if source.tileset.names[:known] != tileset.names[:known]:
+        raise RequestError(f"{name} has another model's tiles; save it, and give the file")
+    if len(source.tileset) < len(tileset):
+        source = replace(source, tileset=tileset)
+    return replace(source, tiles=to_grid(name, source.tiles, source.tileset))
 
 
 def palette_path(model: PathLike) -> Path:

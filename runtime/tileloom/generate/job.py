@@ -15,6 +15,7 @@ from tileloom.generate.repair import blobs, reopened
 from tileloom.generate.request import Request
 from tileloom.generate.rules.counts import Counts
 from tileloom.generate.tries import Unfit
+from tileloom.generate.unmasking import Unmasking
 from tileloom.generate.windows import window_shape
 from tileloom.maps import UNDRAWN, Array, Grid
 from tileloom.maps.conditions import OUTER_WALL, SYMMETRY
@@ -29,14 +30,15 @@ StyleOf = Callable[[Grid, bool], Array | None]  # a map's style codes; if it has
 class Job:
     """The request's `source` and `like` have been read: each is a Source or None."""
 
+    unmasking = Unmasking
+
     def __init__(self, request: Request, profile: Profile, style_of: StyleOf) -> None:
         self.request, self.profile = request, profile
-        self.source = _source(request, profile)
-        self.region = _region(request, self.source)
-        kept = _kept_cells(request, self.source, self.region)
-        self.is_whole = window_shape(kept.shape, profile) == kept.shape
-        stated = {name: getattr(request, name) for name in SAMPLING if getattr(request, name) is not None}
-        self.sampling = replace(profile.sampling, **stated)
+        self.resolve_cells(request, profile)
+        kept = kept_cells(request, self.source, self.region)
+        most = MAX_CELL_TILES // len(profile.tileset)
+        if np.sum(kept == UNDRAWN) > most:
+            raise RequestError(f"with {len(profile.tileset)} tiles, the limit is {most} drawn cells; draw it in parts")
 
         levels = stated_levels(request, profile)
         self.checked_levels = {} if request.raw else without_a_rule(levels)
@@ -63,6 +65,17 @@ class Job:
         self.prompts = Prompts(self.canvas, labels, summaries)
         self.follows_kept_cells = not (example or request.keep) and (kept != UNDRAWN).mean() >= MOSTLY_KEPT
         self.kept_style = style_of(kept, False) if self.follows_kept_cells and not request.raw else None
+
+    def resolve_cells(self, request: Request, profile: Profile) -> None:
+        self.source = _source(request, profile)
+        self.region = _region(request, self.source)
+        self.is_whole = window_shape(self.region.shape, profile) == self.region.shape
+        stated = {name: getattr(request, name) for name in SAMPLING if getattr(request, name) is not None}
+        self.sampling = replace(profile.sampling, **stated)
+
+    def restore(self, tiles: Grid, start: Canvas) -> Grid:
+        """A canvas's tiles, in the ids of the job's tile set."""
+        return tiles
 
     def begin(self, rng: np.random.Generator) -> tuple[Canvas, Prompt]:
         """For a fresh try: the canvas to copy, and what to tell the network. Raises Unfit."""
@@ -135,15 +148,11 @@ def _region(request: Request, source: Source) -> Array:
     return undrawn
 
 
-def _kept_cells(request: Request, source: Source, region: Array) -> Grid:
+def kept_cells(request: Request, source: Source, region: Array) -> Grid:
     """The source, with UNDRAWN in the cells that may change."""
     tileset = source.tileset
     free = region if request.unlock else region & (~source.locked | (source.tiles == UNDRAWN))
     if region.any() and not free.any():
         raise RequestError("objects, events or other layers lock every cell to draw; add --unlock to redraw them")
     free = free & ~tileset.select(request.keep)[source.tiles] & (source.beneath == UNDRAWN)
-    kept = np.where(free, UNDRAWN, source.tiles)
-    most = MAX_CELL_TILES // len(tileset)
-    if np.sum(kept == UNDRAWN) > most:
-        raise RequestError(f"with {len(tileset)} tiles, the limit is {most} drawn cells; draw it in parts")
-    return kept
+    return np.where(free, UNDRAWN, source.tiles)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -13,13 +14,14 @@ from tileloom.generate.prompts import Prompt
 from tileloom.generate.repair import blame, reopened
 from tileloom.generate.result import Map
 from tileloom.generate.tries import Tries, Unfit
-from tileloom.generate.unmasking import Drawing, Unmasking
+from tileloom.generate.unmasking import Drawing
 from tileloom.maps import UNDRAWN, Grid
 from tileloom.maps.conditions import SYMMETRY
 
-REPAIRS = 16  # of one start, before a fresh one
+REPAIRS = 6  # of one start, before a fresh one, unless they leave ever fewer cells undrawn
 REPAIR_STEPS = 3
-REPEATS = 3  # how often a redraw that gives back what was there is tried again
+LEAST_CHANGE = 0.1  # of its drawn cells; a redraw that changes fewer gives back what was there
+REPEATS = 3  # how often such a one is tried again
 HOTTER = 1.4  # the temperature's rise each time, since a network that knows the map is sure of it
 
 
@@ -29,14 +31,17 @@ class Pipeline:
         self.rng, self.tries = np.random.default_rng(seed), Tries(job.request.tries, seed)
         learned = [condition for condition in job.checked_levels if condition in job.profile.conditions]
         guided = [condition.name for condition in learned if condition != SYMMETRY and job.sampling.guidance]
-        self.unmasking = Unmasking(job.sampling, guided, self.rng, on_step)
+        self.unmasking, self.on_step = job.unmasking(job.sampling, guided, self.rng), on_step
 
     def run(self) -> Drawing[Map]:
         while True:
             try:
                 start, prompt = self.job.begin(self.rng)
+                if self.on_step:
+                    self.unmasking.on_step = partial(self._show, self.on_step, start)
                 tiles = yield from self._sample(start, prompt)
                 result = finish(Map(tiles, self.seed, self.job.request, self.job.profile, self.unmasking.passes), start)
+                result = replace(result, tiles=self.job.restore(result.tiles, start), drawn=start.kept == UNDRAWN)
                 if result.source:
                     result = self._compare(result, start)
                 self._check(result)
@@ -44,10 +49,14 @@ class Pipeline:
             except Unfit as failure:
                 self.tries.spend(failure)
 
+    def _show(self, on_step: Callable[[Grid], None], start: Canvas, tiles: Grid) -> None:
+        on_step(self.job.restore(tiles, start))
+
     def _sample(self, start: Canvas, prompt: Prompt) -> Drawing[Grid]:
         """Fill a copy of the canvas. After a dead end, the cells to blame are masked and drawn again."""
         canvas, repair = start.copy(), 0
         yield from self.unmasking.run(canvas, prompt, self.job.sampling.steps)
+        fewest = canvas.left
         while canvas.left:
             cell = next(cell for cell in canvas.dead_ends if canvas.tiles[cell] == UNDRAWN)
             names = dict.fromkeys(rule.name for rule in canvas.dead_ends[cell])
@@ -58,18 +67,24 @@ class Pipeline:
                 raise failure
             self.tries.spend(failure)
             canvas = reopened(start, canvas.grid, blame(canvas, repair, self.rng), self.rng)
-            yield from self.unmasking.run(canvas, prompt, REPAIR_STEPS + repair // 4)
-            repair += 1
+            yield from self.unmasking.run(canvas, prompt, REPAIR_STEPS + repair // 2)
+            if not REPAIRS * REPAIRS < canvas.left < fewest:  # on a large map, each repair mends some of many
+                repair += 1
+            fewest = min(fewest, canvas.left)
         return canvas.grid
 
     def _compare(self, redrawn: Map, start: Canvas) -> Map:
         """A redraw that gives back its source is tried again. That is still an answer, so never with the last try."""
-        source, notes = start.source.tiles, redrawn.notes
+        job, source, notes = self.job, self.job.source.tiles, redrawn.notes
         changed = int(np.sum(redrawn.tiles != source))
-        kept = int(np.sum(self.job.region & (self.job.canvas.grid == source) & (source != UNDRAWN)))
+        kept = int(np.sum(job.region & (job.restore(job.canvas.grid, job.canvas) == source) & (source != UNDRAWN)))
         if not changed and not start.left:
             notes += (f"nothing could change: {' and '.join(start.causes)} leave each cell just the tile it has",)
-        elif not changed and self.tries.spent["a change"] < REPEATS and self.tries.left > 1:
+        elif (
+            changed < LEAST_CHANGE * np.sum(start.kept == UNDRAWN)
+            and self.tries.spent["a change"] < REPEATS
+            and self.tries.left > 1
+        ):
             sampling = self.unmasking.sampling
             self.unmasking.sampling = replace(sampling, temperature=min(sampling.temperature * HOTTER, 10))
             raise Unfit("a change", "the redraw gave back what was there")

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -10,6 +11,9 @@ from tileloom.generate.profile import Summaries
 from tileloom.generate.rules.counts import Counts
 from tileloom.maps import UNDRAWN, Array
 from tileloom.maps.connectivity import border
+
+if TYPE_CHECKING:
+    from tileloom.generate.examples.example import Example
 
 ENOUGH_SUMMARIES = 8
 MOST_EVIDENCE = 200  # kept cells; past this many, one summary would win outright
@@ -20,6 +24,7 @@ class Prompt:
     labels: Mapping[str, int]  # by condition; the others are unspecified
     style: Array | None = None  # [style slots]
     counts: Array | None = None  # [tiles], to aim at over the whole map
+    example: "Example | None" = None  # in a drawing by example
 
 
 class Prompts:

@@ -11,7 +11,7 @@ from tileloom.maps.symmetry import images
 def blame(canvas: Canvas, repair: int, rng: np.random.Generator) -> Array:
     """The dead ends' surroundings, wider at each repair, and whatever the rules add."""
     masked = canvas.grid == UNDRAWN
-    for _ in range(1 + repair // 2):
+    for _ in range(2 + repair):
         masked = masked | sides(masked, False).any(0)
     for rule in reversed(canvas.rules):  # a rule that starts earlier has the last word
         masked = rule.blame(canvas, masked, repair, rng)
@@ -37,6 +37,9 @@ def reopened(start: Canvas, tiles: Grid, masked: Array, rng: np.random.Generator
     # Open cells tell the walls what to leave joined, and the walls then decide how far apart entrances are.
     turn = np.select([tileset.having("wall")[chosen], tileset.having("entrance")[chosen]], [1, 2], 0)
     order = np.argsort(turn + rng.random(len(turn)))
-    for cell, tile in zip(cells[order].tolist(), chosen[order].tolist(), strict=True):
-        canvas.place(cell, tile)
+    limits = [(cell, 1 << tile) for cell, tile in zip(cells[order].tolist(), chosen[order].tolist(), strict=True)]
+    if not canvas.narrow(limits):  # all at once is far less work, where it can be done
+        canvas.patience = start.patience
+        for limit in limits:
+            canvas.narrow([limit])
     return canvas

@@ -17,9 +17,11 @@ from tileloom.generate.rules.apart import SPACINGS, Apart, Spacing
 from tileloom.generate.rules.connectivity import Connectivity
 from tileloom.generate.rules.counts import Counts
 from tileloom.generate.rules.entrance_distance import EntranceDistance
+from tileloom.generate.rules.group_counts import GroupCounts
 from tileloom.generate.rules.mirrored_counts import MirroredCounts
 from tileloom.generate.rules.neighbours import Neighbours
 from tileloom.generate.rules.symmetry import Symmetry
+from tileloom.generate.rules.whole_at_border import WholeAtBorder
 from tileloom.maps import MAX_SIDE, MIN_SIDE, Array, Cell, Grid
 from tileloom.maps.source import Source
 from tileloom.options import Area, Count, Kind, TilesIn, number
@@ -32,7 +34,7 @@ if TYPE_CHECKING:
 MAX_SEED = 2**53 - 1  # JSON and GDScript hold it exactly
 MAX_MAPS = 10**9
 SIDE = replace(number(int, MIN_SIDE, MAX_SIDE), parse=None)  # the command line gives both as --size
-FILE_SWITCH, FILE_TEXT = replace(kinds.SWITCH, json=None), replace(kinds.TEXT, json=None)  # the protocol names no files
+FILE_SWITCH = replace(kinds.SWITCH, json=None)  # the protocol names no files
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ class Request:
 
     source: "MapLike | None" = option(kinds.MAP, "The map to redraw. Its ? cells (-1) are always drawn.", flag="--from")
     source_ids: Array | Sequence[Sequence[int]] | None = option(kinds.IDS, "The source's editor ids, for a palette.")
-    layer: str | None = option(FILE_TEXT, "Which layer of an editor's file.")
+    layer: str | Sequence[str] | None = option(kinds.LAYERS, "Only this layer of an editor's file; repeat it for more.")
     region: Area = option(kinds.AREA, "The cells to redraw.")
     vary: float | None = option(number(float, 0.01, 1), "Redraw this share of the map or region, such as 0.3.")
     unlock: bool = option(FILE_SWITCH, "Also redraw cells under objects, events and other layers.", False)
@@ -77,9 +79,11 @@ class Request:
     apart: Sequence[Spacing] = option(SPACINGS, "The least distance between these tiles and those.", (), Apart)
     symmetry: str | None = option(kinds.TEXT, "left-right, top-bottom, both, rotate or none.", None, Symmetry)
     counts: Mapping[str, Count] = option(
-        kinds.COUNTS, "A tile's count over the whole map.", {}, Counts, MirroredCounts, flag="--count"
+        kinds.COUNTS, "A tile's count over the whole map.", {}, Counts, GroupCounts, MirroredCounts, flag="--count"
     )
-    neighbours: bool | None = option(kinds.SWITCH, "Tiles touch only as the tile set allows.", None, Neighbours)
+    neighbours: bool | None = option(
+        kinds.SWITCH, "Tiles touch only as the tile set allows.", None, Neighbours, WholeAtBorder
+    )
     connected: bool | None = option(kinds.SWITCH, "Every walkable cell can be reached.", None, Connectivity)
     entrance_distance: int = option(
         number(int, 0, MAX_SIDE**2), "Two entrances or more, at least this walk apart.", 0, EntranceDistance

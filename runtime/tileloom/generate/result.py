@@ -1,6 +1,6 @@
 """A finished map."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from os import PathLike
 from typing import Any
@@ -12,6 +12,7 @@ from tileloom.maps.conditions import labels_of
 from tileloom.maps.measures import measure
 from tileloom.maps.palette import Painted
 from tileloom.maps.source import Source
+from tileloom.maps.stacks import Redrawn
 from tileloom.maps.symmetry import SYMMETRIES
 from tileloom.maps.tileset import TileSet
 
@@ -29,6 +30,7 @@ class Map:
     notes: tuple[str, ...] = ()  # what the designer should know, such as a piece that could not be joined
     changed: int | None = None  # in a redraw, the cells that differ from the source
     kept: int | None = None  # and those of its region that locks, `keep` or the rules left no choice
+    drawn: Array | None = field(default=None, repr=False)  # the cells that were drawn, changed or not
 
     @property
     def settings(self) -> dict[str, Any]:
@@ -45,8 +47,10 @@ class Map:
         return self.request.source if isinstance(self.request.source, Source) else None
 
     @property
-    def painted(self) -> Grid | Painted:
+    def painted(self) -> Grid | Painted | Redrawn:
         """What `write_maps` takes."""
+        if self.tileset.stacks and self.drawn is not None:
+            return Redrawn(self.tiles, self.drawn)
         return self.tiles if self.editor_ids is None else Painted(self.tiles, self.editor_ids)
 
     @cached_property
@@ -64,6 +68,13 @@ class Map:
             "symmetry": SYMMETRIES[measures.symmetry[0]],
             "levels": {c.name: c.levels[label] for c, label in zip(conditions, labels, strict=True)},
         }
+
+    def as_source(self, tileset: TileSet) -> Source:
+        """To redraw it, with its editor ids and the tiles beneath others."""
+        source = Source.of(self.tiles, tileset)
+        editor_ids = source.editor_ids if self.editor_ids is None else self.editor_ids.copy()
+        solid = ~tileset.walkable[self.tiles] if tileset.stacks else None
+        return replace(source, editor_ids=editor_ids, beneath=(self.source or source).beneath, solid=solid)
 
     def save(self, path: str | PathLike[str], force: bool = False) -> None:
         """The extension picks the format. A map redrawn from a file keeps the rest of that file."""

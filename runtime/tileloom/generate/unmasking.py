@@ -13,7 +13,7 @@ from tileloom.generate.profile import Sampling
 from tileloom.generate.prompts import Prompt
 from tileloom.generate.windows import cut_windows, window_shape
 from tileloom.maps import UNDRAWN, Array, Grid
-from tileloom.maps.bit_sets import from_bits
+from tileloom.maps.bit_sets import from_bit_sets
 
 UNSPECIFIED = -1.0  # in the budget
 T = TypeVar("T")
@@ -34,14 +34,13 @@ class Unmasking:
         spacing = dither(len(canvas.tiles) // canvas.stride, canvas.stride, 1, self.rng).ravel()
         cells = np.flatnonzero(canvas.tiles == UNDRAWN)
         cells = cells[np.argsort(spacing[cells], kind="stable")]
-        shape = window_shape(canvas.kept.shape, canvas.profile)
-        told = self._told(canvas, prompt, is_whole=shape == canvas.kept.shape)
         steps = min(steps, (len(cells) + 1) // 2)
         for step in range(steps):
-            chances = yield from self._ask(canvas, cells, shape, told, prompt.counts)
             count = reveal_count(len(cells), step, steps)
+            chances = yield from self.ask(canvas, prompt, cells, count)
+            self.passes += 1
             for rule in canvas.rules:
-                chances = rule.steer(canvas, cells, chances, self.rng)
+                chances = rule.steer(canvas, cells[: len(chances)], chances, self.rng)
             # Ranking tiles by chance over an exponential variate samples one, and after a refusal, one of the rest.
             scores = chances[:count] / self.rng.standard_exponential((count, chances.shape[1]))
             tried = _reveal(canvas, cells[:count], scores, stop_at=0 if step == steps - 1 else canvas.left - count)
@@ -51,11 +50,10 @@ class Unmasking:
             if not len(cells) or (canvas.dead_ends and canvas.patience < 0):
                 break
 
-    def _ask(
-        self, canvas: Canvas, cells: Array, shape: tuple[int, int], told: Feeds, counts: Array | None
-    ) -> Drawing[Array]:
-        """The network's chances [cells, tiles]."""
-        tiles, grid = len(canvas.tileset), canvas.grid
+    def ask(self, canvas: Canvas, prompt: Prompt, cells: Array, count: int) -> Drawing[Array]:
+        """The network's chances [cells, tiles], for the first `count` of the undrawn cells at least."""
+        tiles, grid, counts = len(canvas.tileset), canvas.grid, prompt.counts
+        shape = window_shape(grid.shape, canvas.profile)
         budget = np.full(tiles, UNSPECIFIED)
         if counts is not None:  # once one tile overshoots, the others give way
             budget = np.maximum(counts - canvas.placed(), 1e-4)
@@ -69,17 +67,20 @@ class Unmasking:
         feeds["budget"] = np.full((many, tiles), budget if is_whole else UNSPECIFIED, np.float32)
         if self.guided:
             feeds = {name: np.concatenate([rows, rows]) for name, rows in feeds.items()}
+        told = self._told(canvas, prompt, is_whole)
         answer = yield feeds | (told if many == 1 else {name: rows.repeat(many, 0) for name, rows in told.items()})
-        self.passes += 1
-
-        logits = answer[windows.where].astype(np.float64)
+        logits = answer[windows.where]
         if self.guided:
             logits += self.sampling.guidance * (logits - answer[many:][windows.where])
-        logits /= self.sampling.temperature
+        chances = self.chances(canvas, cells, logits)
+        return chances if is_whole or counts is None else steer(chances, budget, budget)
+
+    def chances(self, canvas: Canvas, cells: Array, logits: Array) -> Array:
+        logits = logits.astype(np.float64) / self.sampling.temperature
         choices = [canvas.choices[cell] for cell in cells.tolist()]
         if choices.count(canvas.everything) < len(choices):
-            logits[~np.array([from_bits(bits, tiles) for bits in choices])] = -np.inf
-        return softmax(logits) if is_whole or counts is None else steer(softmax(logits), budget, budget)
+            logits[~from_bit_sets(choices, len(canvas.tileset))] = -np.inf
+        return softmax(logits)
 
     def _told(self, canvas: Canvas, prompt: Prompt, is_whole: bool) -> Feeds:
         """The labels and the style; under guidance, then a second row without the guided conditions."""

@@ -1,6 +1,6 @@
 """A set of tiles as one integer, in which bit t stands for tile t."""
 
-from functools import lru_cache
+from collections.abc import Collection
 
 import numpy as np
 
@@ -12,11 +12,8 @@ def to_bits(chosen: Array) -> int:
     return int.from_bytes(np.packbits(chosen, bitorder="little").tobytes(), "little")
 
 
-@lru_cache(maxsize=4096)
-def from_bits(bits: int, tiles: int) -> Array:
-    """The inverse of `to_bits`."""
-    return np.array([bits >> tile & 1 for tile in range(tiles)], bool)
-
-
-def only_member(bits: int) -> int | None:
-    return bits.bit_length() - 1 if bits.bit_count() == 1 else None
+def from_bit_sets(sets: Collection[int], tiles: int) -> Array:
+    """Booleans [sets, tiles]."""
+    length = (tiles + 7) // 8
+    packed = np.frombuffer(b"".join([bits.to_bytes(length, "little") for bits in sets]), np.uint8)
+    return np.unpackbits(packed.reshape(len(sets), length), axis=1, count=tiles, bitorder="little").view(bool)

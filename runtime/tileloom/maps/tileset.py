@@ -14,6 +14,7 @@ import numpy as np
 
 from tileloom.errors import RequestError, unknown
 from tileloom.maps import Array, Piece
+from tileloom.maps.beside import Beside
 from tileloom.maps.editor_tiles import EditorTiles
 from tileloom.maps.game_rules import GameRules, Lock
 from tileloom.maps.look import Look
@@ -154,6 +155,11 @@ class TileSet:
     @cached_property
     def walkable(self) -> Array:
         return ~self.having("wall")
+
+    @cached_property
+    def beside(self) -> Beside:
+        """`neighbours`, in the form that the rule reads."""
+        return Beside(self.neighbours or dict.fromkeys(SIDES, ()), len(self))
 
     def having(self, *roles: str) -> Array:
         """For each tile id, whether it has one of the roles."""

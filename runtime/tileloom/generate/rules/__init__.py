@@ -18,6 +18,7 @@ class Rule:
     """
 
     name: str  # in messages
+    watches = True  # False spares the calls of `narrow` and `undo` after the start
 
     @staticmethod
     def applies(canvas: "Canvas") -> bool:

@@ -9,6 +9,8 @@ from tileloom.options import check_tiles_in, to_mask
 
 
 class AllowedTiles(Rule):
+    watches = False
+
     @staticmethod
     def applies(canvas: Canvas) -> bool:
         request, game = canvas.request, canvas.tileset.game

@@ -41,6 +41,7 @@ class Counts(Rule):
             del self.bounds[max(defaults, key=lambda tile: self.bounds[tile].most)]  # the loosest gives way first
         for tile, bound in self.bounds.items():
             self.least[tile], self.most[tile] = max(self.least[tile], bound.least), min(self.most[tile], bound.most)
+        self.watches = bool(self.bounds)
         self._entered: dict[tuple[int, int], list[int]] = {}
 
     def narrow(self, canvas: Canvas, cell: int, old: int, new: int) -> bool:
@@ -60,8 +61,10 @@ class Counts(Rule):
             self.room[index] += 1
 
     def steer(self, canvas: Canvas, cells: Array, chances: Array, rng: np.random.Generator) -> Array:
-        placed = canvas.placed()
-        return steer(chances, self.least - placed, self.most - placed)
+        if not self.bounds:
+            return chances
+        placed, share = canvas.placed(), len(cells) / max(canvas.left, 1)
+        return steer(chances, (self.least - placed) * share, (self.most - placed) * share, share)
 
     def copy(self) -> Rule:
         twin = copy.copy(self)

@@ -1,0 +1,45 @@
+"""The unmasking loop for a drawing by example: patches first, and questions about just the cells to reveal."""
+
+import numpy as np
+
+from tileloom.generate.canvas import Canvas
+from tileloom.generate.prompts import Prompt
+from tileloom.generate.unmasking import Drawing, Unmasking
+from tileloom.maps import UNDRAWN, Array
+
+CONTEXT = 10  # cells round those that are asked about
+PATCH_SIDES = (3, 8)  # at the least and the most; within them, a quarter of the map's
+
+
+class ExampleUnmasking(Unmasking):
+    def run(self, canvas: Canvas, prompt: Prompt, steps: int) -> Drawing[None]:
+        assert prompt.example
+        cells = np.flatnonzero(canvas.tiles == UNDRAWN)
+        if len(cells) and not canvas.request.raw:
+            for rule in canvas.rules:  # so that what must come first does
+                rule.steer(
+                    canvas, cells, np.broadcast_to(prompt.example.mix, (len(cells), len(canvas.tileset))), self.rng
+                )
+            patches = prompt.example.patches
+            used = np.zeros(patches.example.shape)
+            size = int(np.clip(min(canvas.kept.shape) // 4, *PATCH_SIDES))
+            for side in (size, size * 2 // 3):
+                if side >= PATCH_SIDES[0]:
+                    patches.place(canvas, side, used, self.rng)
+            if self.on_step:
+                self.on_step(canvas.grid)
+        yield from super().run(canvas, prompt, steps)
+
+    def ask(self, canvas: Canvas, prompt: Prompt, cells: Array, count: int) -> Drawing[Array]:
+        assert prompt.example
+        height, width = canvas.kept.shape
+        y, x = np.divmod(cells[:count], canvas.stride) - np.ones((2, 1), int)
+        top, bottom = max(y.min() - CONTEXT, 0), min(y.max() + 1 + CONTEXT, height)
+        left, right = max(x.min() - CONTEXT, 0), min(x.max() + 1 + CONTEXT, width)
+        tokens = canvas.tiles[canvas.cells[top:bottom, left:right]]
+        answer = yield prompt.example.feeds | {
+            "tokens": np.where(tokens == UNDRAWN, len(canvas.tileset), tokens)[None],
+            "edges": np.array([[top == 0, bottom == height, left == 0, right == width]], np.float32),
+            "cells": ((y - top) * (right - left) + x - left)[None],
+        }
+        return self.chances(canvas, cells[:count], answer[0])
