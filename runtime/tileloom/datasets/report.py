@@ -17,8 +17,19 @@ NONE_HELD_OUT = f"with fewer than {ENOUGH_MAPS} maps none is held out, so overfi
 
 
 def describe(data: DataSet) -> list[str]:
+    """The summary, and what may go wrong in training."""
+    if data.tileset.stacks:
+        warnings = _stack_warnings(data)
+    else:
+        uses = _uses(data)
+        rare = [name for name, cells in zip(data.tileset.names, uses, strict=True) if cells < RARE_USES]
+        warnings = _warnings(data, int(uses.sum()), rare)
+    return summary(data) + [f"warning: {warning}" for warning in warnings]
+
+
+def summary(data: DataSet) -> list[str]:
     tileset, sizes = data.tileset, Counter(f"{grid.shape[1]}x{grid.shape[0]}" for grid in data.grids)
-    uses = np.bincount(np.concatenate([grid.ravel() for grid in data.grids]), minlength=len(tileset))
+    uses = _uses(data)
     shares = [f"{tileset.names[tile]} {uses[tile] / uses.sum():.1%}" for tile in np.argsort(-uses, kind="stable")]
     lines = [
         f"maps     {len(data.grids):,} from {data.files:,} file{'s' * (data.files != 1)}, {uses.sum():,} cells",
@@ -28,10 +39,11 @@ def describe(data: DataSet) -> list[str]:
     ]
     if len(data.skipped) > MOST_LISTED:
         lines.append(f"skipped  {len(data.skipped) - MOST_LISTED:,} more")
-    if tileset.stacks:
-        return lines + [f"warning: {warning}" for warning in _stack_warnings(data)]
-    rare = [name for name, cells in zip(tileset.names, uses, strict=True) if cells < RARE_USES]
-    return lines + [f"warning: {warning}" for warning in _warnings(data, int(uses.sum()), rare)]
+    return lines
+
+
+def _uses(data: DataSet) -> Array:
+    return np.bincount(np.concatenate([grid.ravel() for grid in data.grids]), minlength=len(data.tileset))
 
 
 def _tile_lines(data: DataSet, shares: list[str]) -> list[str]:
