@@ -1,6 +1,6 @@
 """With TILELOOM_NO_SKIPS set, a test fails if it would skip for want of a program, a package or data.
 
-A `skipif` mark still skips: it is for what cannot be installed, such as a GPU or another operating system.
+A `skipif` mark still skips: it is for what cannot be installed, such as a GPU, its compiler or another system.
 """
 
 import os

@@ -1,5 +1,6 @@
 import importlib.metadata
 import os
+import shutil
 import subprocess
 import sys
 
@@ -14,6 +15,7 @@ from tileloom.engine.model import Model
 HAS_GPU = Model("tower").device == "cuda"
 needs_gpu = pytest.mark.skipif(not HAS_GPU, reason="needs a real GPU that onnxruntime can use")
 needs_no_gpu = pytest.mark.skipif(HAS_GPU, reason="needs a machine without a GPU")
+needs_nvcc = pytest.mark.skipif(not shutil.which("nvcc"), reason="the CUDA stand-in is compiled with nvcc")
 
 
 @pytest.fixture
@@ -54,10 +56,12 @@ def test_clashing_wheels_are_spotted(monkeypatch):
 
 
 @pytest.mark.parametrize("name", ["tower", "sokoban"])
+@needs_nvcc
 def test_cuda_leaves_no_node_to_the_cpu(stand_in, name):
     assert stand_in("--placement", BUNDLED / f"{name}.onnx").stdout.endswith(": none\n")
 
 
+@needs_nvcc
 def test_the_binding_code_runs_with_and_without_cuda_graphs(stand_in, own_model):
     code = f"""
 from tileloom import Generator
@@ -70,6 +74,7 @@ for graphs in (False, True):
     assert done.stdout == "cuda 45 12\n" * 2, done.stderr
 
 
+@needs_nvcc
 def test_cuda_without_cudnn_is_refused_at_load_and_auto_takes_the_cpu(stand_in):
     command = (sys.executable, "-m", "tileloom", "info")
     assert "cpu (CPUExecutionProvider)" in stand_in(*command).stdout

@@ -144,6 +144,27 @@ def test_a_box_or_a_player_on_a_goal_is_two_tiles_and_is_written_as_one(tmp_path
     assert (tmp_path / "b.xsb").read_text() == (tmp_path / "c.xsb").read_text() == level.replace("#    #", "#$@  #")
 
 
+def test_several_redraws_in_one_new_file_keep_their_boxes_on_goals(cli, tmp_path):
+    level = "########\n#      #\n# *  $ #\n#      #\n# @  . #\n#      #\n########\n"
+    saved(tmp_path, "level.xsb", level)
+    done = cli("generate", "--model", "sokoban", "--from", "level.xsb", "--region", "1,1,6,3", "-n", 2, "-o", "two.xsb")
+    assert done.returncode == 0, done.stderr
+    assert [drawn.splitlines()[2][2] for drawn in (tmp_path / "two.xsb").read_text().split("\n\n")] == ["*", "*"]
+
+
+@pytest.mark.parametrize(("row", "what"), [("#@* #", "a box on a goal"), ("#$+ #", "a player on a goal")])
+def test_a_goal_that_the_tile_set_would_lose_is_refused_by_name_or_skipped_in_a_folder(tmp_path, sokoban, row, what):
+    plain = "#####\n#@$.#\n#####\n"
+    saved(tmp_path, "plain.xsb", plain)
+    path = saved(tmp_path, "stacked.xsb", f"{plain}\n#####\n{row}\n#####\n")
+    with pytest.raises(FileError, match=f"stacked.xsb, line 6, column 3: .* is {what}") as refusal:
+        load_dataset([path], sokoban)
+    with pytest.raises(FileError, match=what):
+        read_maps(path, sokoban)
+    data = load_dataset([tmp_path], sokoban)
+    assert len(data.grids) == 1 and data.skipped == [str(refusal.value)]
+
+
 def test_a_level_that_grows_into_its_outside_gets_walls_there(tmp_path, sokoban):
     path = saved(tmp_path, "a.xsb", "####\n#@$#\n#. #\n#  #####\n#      #\n########\n")
     new = read_source(path, sokoban).tiles.copy()

@@ -64,6 +64,15 @@ def test_a_failure_leaves_the_project_as_it_was(tower, project, monkeypatch, fai
     assert files_in(project) == before
 
 
+def test_a_read_only_project_is_refused_before_anything_is_drawn(tower, project):
+    (project / "data.js").chmod(0o444)
+    before, steps = files_in(project), []
+    with pytest.raises(FileError, match=r"data\.js: it is read-only"):
+        add_floors(tower, project, 1, 1, steps=4, on_step=lambda *step: steps.append(step))
+    assert not steps and files_in(project) == before
+    assert add_floors(tower, project, 1, 1, steps=4, dry_run=True).floors
+
+
 def test_mistakes_and_dry_runs_change_nothing(tower, project, palette):
     before = files_in(project)
     for options, message in (

@@ -113,6 +113,7 @@ def test_a_path_is_never_opened(client, tower, tmp_path, name):
         ("generate", {"counts": {"door": 999}}, "rule", "door=999"),
         ("generate", {"n": 10**6}, "limit", "set stream"),
         ("read", {"text": "#####\n" * 4 + "##Z##", "name": "a.txt"}, "request", "'Z'"),
+        ("read", {"model": "sokoban", "text": "#####\n#@* #\n" + "#   #\n" * 2 + "#####"}, "request", "on a goal"),
         ("read", {"text": "", "name": "a.txt"}, "request", "a.txt holds no maps"),
         ("read", {"text": "###\n#.#\n###"}, "request", "from 5 to 512"),
         ("write", {"maps": [[[9] * 5] * 5]}, "request", "tile id 9"),

@@ -93,13 +93,16 @@ def command(
 
 
 def _plan(outputs: "Outputs", path: Path, suffixes: tuple[str, ...], tileset: "TileSet | None") -> None:
-    from tileloom.formats import read_maps
+    from tileloom.formats import Matcher, open_maps
 
     if path.suffix.lower() not in suffixes:
         raise FileError(f"cannot write this evaluation to {path}; end the name in one of {', '.join(suffixes)}")
     outputs.add(path)
+    if tileset is None:
+        return
     try:
-        maps = len(read_maps(path, tileset)) if tileset else 0
+        file = open_maps(path, tileset)
+        maps = len(Matcher(tileset).grids(file, file.maps))
     except FileError:  # it is not there yet, or is an earlier evaluation
         maps = 0
     if maps > 1:
@@ -115,7 +118,7 @@ def _load(paths: tuple[str, ...], tileset: "TileSet", layer: str | None) -> list
             raise RequestError(f"{path} holds episodes, and this model draws maps; name a world model with --model")
     data = load_dataset(paths, tileset, layer)
     if data.skipped:
-        more = f" (and {len(data.skipped) - 1} more)" * (len(data.skipped) > 1)
+        more = f" (and {len(data.skipped) - 1} more)" if len(data.skipped) > 1 else ""
         say(f"skipped: {data.skipped[0]}{more}", err=True)
     return data.grids
 

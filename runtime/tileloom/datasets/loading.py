@@ -15,6 +15,7 @@ from tileloom.datasets.neighbours import with_neighbours
 from tileloom.errors import FileError
 from tileloom.files import PathLike
 from tileloom.formats.contents import HOLE, MapFile
+from tileloom.formats.extensions import FORMATS
 from tileloom.formats.legends import Legend, read_legend
 from tileloom.formats.matching import Matcher
 from tileloom.formats.reading import find_files, open_maps
@@ -144,7 +145,7 @@ def _count_values(file: MapFile) -> dict[int, int]:
 
 
 def _finished_grids(file: MapFile, matcher: Matcher) -> list[Grid]:
-    grids = matcher.grids(file, file.maps)
+    grids = matcher.whole_grids(file)
     for stored, grid in zip(file.maps, grids, strict=True):
         if grid.min() == UNDRAWN:
             place = file.place(stored, *np.argwhere(grid == UNDRAWN)[0])
@@ -164,6 +165,7 @@ def _with_art(matcher: Matcher, examples: dict[TileInfo, tuple[MapFile, int]]) -
 
 
 def _nothing_found(paths: Sequence[PathLike], skipped: list[str]) -> FileError:
-    why = f": {skipped[0]}" if skipped else "; give text, CSV, JSON, .npy, Tiled, LDtk or mota-js files"
+    known = ", ".join(suffix for suffix, kind in FORMATS.items() if kind.is_read)
+    why = f": {skipped[0]}" if skipped else f"; give files that end in one of {known}"
     more = f" ({len(skipped) - 1} more were skipped)" if len(skipped) > 1 else ""
     return FileError(f"no maps were found in {', '.join(map(str, paths[:4]))}{why}{more}")

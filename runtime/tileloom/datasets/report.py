@@ -17,8 +17,9 @@ def describe(data: DataSet) -> list[str]:
     tileset, sizes = data.tileset, Counter(f"{grid.shape[1]}x{grid.shape[0]}" for grid in data.grids)
     uses = np.bincount(np.concatenate([grid.ravel() for grid in data.grids]), minlength=len(tileset))
     shares = [f"{tileset.names[tile]} {uses[tile] / uses.sum():.1%}" for tile in np.argsort(-uses, kind="stable")]
+    files = "1 file" if data.files == 1 else f"{data.files:,} files"
     lines = [
-        f"maps     {len(data.grids):,} from {data.files:,} file{'s' * (data.files != 1)}, {uses.sum():,} cells",
+        f"maps     {len(data.grids):,} from {files}, {uses.sum():,} cells",
         f"sizes    {_listed([f'{size} ({maps:,})' for size, maps in sizes.most_common()])}",
         *([f"layer    {_listed(sorted(data.layers))}"] if data.layers else []),
         f"tiles    {len(tileset)}: {_listed(shares)}",
@@ -64,4 +65,5 @@ def _allowed_pairs(tileset: TileSet) -> str:
 
 
 def _listed(items: list[str]) -> str:
-    return ", ".join(items[:MOST_LISTED]) + (f" and {len(items) - MOST_LISTED} more" * (len(items) > MOST_LISTED))
+    more = f" and {len(items) - MOST_LISTED} more" if len(items) > MOST_LISTED else ""
+    return ", ".join(items[:MOST_LISTED]) + more

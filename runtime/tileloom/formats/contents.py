@@ -8,10 +8,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
+
 from tileloom.errors import FileError
 from tileloom.files import read_text
-from tileloom.formats.tile_info import TileInfo
+from tileloom.formats.tile_info import TileInfo, Uses
 from tileloom.maps import Array
+from tileloom.maps.tileset import TileSet
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -36,9 +39,12 @@ class StoredMap(NamedTuple):
 
 @dataclass
 class MapFile:
+    """It may hold more than its maps, so a redraw goes into a copy of it."""
+
     path: Path
     maps: list[StoredMap] = field(default_factory=list)
     layer: str = ""  # the one that was read, in formats with layers
+    suffixes: tuple[str, ...] = field(init=False, repr=False)  # the names that a copy can be saved under
 
     def tile_info(self, value: int) -> TileInfo:
         return TileInfo("number", number=value)
@@ -56,12 +62,6 @@ class MapFile:
             return f"{self.path}, line {stored.line + y}, column {x + 1}"
         return f"{self.path}{'#' + stored.name if stored.name else ''}, cell {x},{y}"
 
-
-class EditorFile(MapFile):
-    """A file that holds more than its maps, and so is rewritten rather than replaced."""
-
-    suffixes: tuple[str, ...]  # the names that it can be saved under
-
     def values(self) -> Sequence[int]:
         """Every value that the file defines and a cell could be given."""
         raise NotImplementedError
@@ -77,6 +77,14 @@ class EditorFile(MapFile):
     def rewritten(self, stored: StoredMap, values: Array, target: Path) -> dict[Path, bytes]:
         """The files that make a copy at `target` with new values in one map. Call it once for each opening."""
         raise NotImplementedError
+
+    def palette_cells(self, stored: StoredMap, is_open: Array) -> Array:
+        """The cells that show how the game uses its tiles. `is_open` are those that can be walked on."""
+        return np.ones(stored.values.shape, bool)
+
+    def game_palette(self, tileset: TileSet, uses: Uses) -> TileSet | None:
+        """The palette for these uses, where the file's game says more about it than how often each tile is used."""
+        return None
 
 
 @contextmanager
@@ -141,6 +149,11 @@ def objects_in(data: Any) -> Iterator[dict[str, Any]]:
 def check_size(path: Path, width: int, height: int) -> None:
     if min(width, height) < 0 or width * height > MAX_LAYER_CELLS:
         raise FileError(f"{path} has a {width}x{height} map; the limit is {MAX_LAYER_CELLS:,} cells")
+
+
+def check_ldtk_cells(cells: int) -> None:
+    if cells > MAX_LAYER_CELLS:
+        raise FileError(f"a new LDtk project holds at most {MAX_LAYER_CELLS:,} cells; draw fewer maps, or write text")
 
 
 def choose_layer(path: Path, names: Sequence[str], wanted: str | None) -> int:

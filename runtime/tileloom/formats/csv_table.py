@@ -15,7 +15,8 @@ from tileloom.errors import FileError
 from tileloom.files import PathLike, replacing
 from tileloom.formats.contents import HOLE, MapFile, StoredMap
 from tileloom.formats.matching import numbers_of
-from tileloom.formats.plain import Edit, TextFile, changes_by_row, line_starts, lines_of, spelled_like
+from tileloom.formats.plain import TextFile, changes_by_row, line_starts, lines_of, spelled_like
+from tileloom.formats.splicing import Edit
 from tileloom.maps import Array, Grid
 from tileloom.maps.tileset import TileSet
 
@@ -39,7 +40,7 @@ class Table(TextFile):
     def place(self, stored: StoredMap, y: int, x: int) -> str:
         return super().place(stored, y, x + stored.position)
 
-    def edits(self, stored: StoredMap, values: Array) -> Iterator[Edit]:
+    def edits(self, stored: StoredMap, values: Array) -> Iterator[Edit[str]]:
         lines, starts = lines_of(self.content), line_starts(self.content)
         cell_pattern = re.compile(rf'(?:"[^"]*"?|[^"\s{self.separator}])+')
 

@@ -8,17 +8,16 @@ from typing import Any
 
 from tileloom.errors import FileError
 from tileloom.formats.contents import NoMaps, read_json, understanding
+from tileloom.formats.extensions import format_of
 from tileloom.formats.reading import open_maps
 from tileloom.maps.tileset import TileSet
-
-SINGLE = (".png", ".tmx", ".tmj", ".js")  # never more than one map, or one picture
 
 
 def maps_in(path: Path, tileset: TileSet) -> int | None:
     """How many maps would go with the file, or None if it cannot be read."""
     if not os.path.isfile(path) or not os.path.getsize(path):
         return 0
-    if path.suffix.lower() in SINGLE:
+    if format_of(path).is_single:
         return 1
     readable = True
     for tiles in (tileset, None):  # it may be of another game
@@ -46,7 +45,7 @@ def loss_by_new_maps(path: Path, count: int, tileset: TileSet) -> str | None:
 
 def loss_by_copy(path: Path, content: bytes, tileset: TileSet) -> str | None:
     """The same for a copy of a redraw's source, whose bytes are `content`."""
-    if not os.path.isfile(path) or path.suffix.lower() in SINGLE:
+    if not os.path.isfile(path) or format_of(path).is_single:
         return None
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder, path.name)
@@ -54,9 +53,8 @@ def loss_by_copy(path: Path, content: bytes, tileset: TileSet) -> str | None:
         project, new_project = _ldtk_project(path), _ldtk_project(copy)
         if project is None or new_project is None:
             return loss_by_new_maps(path, maps_in(copy, tileset) or 1, tileset)
-    if project.get("iid") != new_project.get("iid") or not _level_names(path, project) <= _level_names(
-        path, new_project
-    ):
+    is_same_project = project.get("iid") == new_project.get("iid")
+    if not (is_same_project and _level_names(path, project) <= _level_names(path, new_project)):
         return f"{path} is another LDtk project, which would be replaced whole"
     return None
 

@@ -15,7 +15,8 @@ from tileloom.files import PathLike, replacing
 from tileloom.formats.contents import HOLE, MapFile, NoMaps, StoredMap, understanding
 from tileloom.formats.json_places import Key, find, members
 from tileloom.formats.matching import numbers_of
-from tileloom.formats.plain import BOM, Edit, TextFile, changes_by_row, code_points, spelled_like
+from tileloom.formats.plain import BOM, TextFile, changes_by_row, code_points, spelled_like
+from tileloom.formats.splicing import Edit
 from tileloom.formats.tile_info import TileInfo
 from tileloom.maps import Array, Grid
 from tileloom.maps.tileset import TileSet
@@ -46,7 +47,7 @@ class JsonFile(TextFile):
     def values(self) -> Sequence[int]:
         return list(self.names)
 
-    def edits(self, stored: StoredMap, values: Array) -> Iterator[Edit]:
+    def edits(self, stored: StoredMap, values: Array) -> Iterator[Edit[str]]:
         text = self.content
         rows = members(text, find(text, self.keys[stored.position]))
         all_cells = (text[start:end] for row, _ in rows.values() for start, end in members(text, row).values())

@@ -4,8 +4,9 @@ import json
 import re
 from collections.abc import Iterable
 
+from tileloom.formats.splicing import Span
+
 Key = str | int
-Span = tuple[int, int]
 BETWEEN = re.compile(r"[\ufeff\s,:]*")
 CHARACTER = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\.|.")
 

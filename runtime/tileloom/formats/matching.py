@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from tileloom.errors import FileError
-from tileloom.formats.contents import HOLE, EditorFile, MapFile, StoredMap
+from tileloom.formats.contents import HOLE, MapFile, StoredMap
 from tileloom.formats.legends import SOKOBAN_STACKS, is_sokoban
 from tileloom.formats.plain import PlainFile
 from tileloom.formats.tile_info import TileInfo
@@ -108,10 +108,24 @@ class Matcher:
             cells[end - d.values.size : end].reshape(d.values.shape) for d, end in zip(stored_maps, ends, strict=True)
         ]
 
+    def whole_grids(self, file: MapFile) -> list[Grid]:
+        """The file's maps, for a use that has room for one tile a cell, and so would lose one beneath another."""
+        grids = self.grids(file, file.maps)
+        stacked = self._stacked_values(file)
+        if stacked and np.isin(np.concatenate([stored.values.ravel() for stored in file.maps]), list(stacked)).any():
+            stored = next(stored for stored in file.maps if np.isin(stored.values, list(stacked)).any())
+            y, x = np.argwhere(np.isin(stored.values, list(stacked)))[0].tolist()
+            glyph = chr(stored.values[y, x])
+            top, beneath = (self.tileset.names[tile] for tile in self.stacks[glyph])
+            raise FileError(
+                f"{file.place(stored, y, x)}: {glyph!r} is a {top} on a {beneath}, and no tile is both, so the"
+                f" {beneath} would be lost; move the {top}, or use a tile set that has the glyph {glyph!r}"
+            )
+        return grids
+
     def editor_ids(self, file: MapFile, stored: StoredMap) -> Array:
         """A plain number counts as one only if its tile lists it, since it may be just the tile's place in the set."""
-
-        is_editors = isinstance(file, EditorFile) and not isinstance(file, PlainFile)
+        is_editors = not isinstance(file, PlainFile)
 
         def of(info: TileInfo) -> int:
             listed = is_editors or self._by_id(info, "") == self.tile(info)
@@ -123,13 +137,21 @@ class Matcher:
     def beneath(self, file: MapFile, stored: StoredMap) -> Grid:
         """The second tile of each cell that has two, and UNDRAWN elsewhere."""
         beneath = np.full(stored.values.shape, UNDRAWN)
-        for glyph, (top, tile) in self.stacks.items():
-            info = file.tile_info(ord(glyph)) if isinstance(file, PlainFile) and file.of_glyphs else None
-            if info and self.tile(info) == top:
-                beneath[stored.values == ord(glyph)] = tile
+        for value, tile in self._stacked_values(file).items():
+            beneath[stored.values == value] = tile
         return beneath
 
-    def redrawn_values(self, file: EditorFile, stored: StoredMap, new: Grid | Painted) -> Array:
+    def _stacked_values(self, file: MapFile) -> dict[int, int]:
+        """The file's values that stand for two tiles, each with the one beneath."""
+        if not (isinstance(file, PlainFile) and file.of_glyphs):
+            return {}
+        return {
+            ord(glyph): beneath
+            for glyph, (top, beneath) in self.stacks.items()
+            if self.tile(file.tile_info(ord(glyph))) == top
+        }
+
+    def redrawn_values(self, file: MapFile, stored: StoredMap, new: Grid | Painted) -> Array:
         """`new` in the file's values. A cell that is unchanged keeps its very value, flags and all."""
         grid, editor_ids = new if isinstance(new, Painted) else (new, np.full(new.shape, NO_ID))
         if grid.shape != stored.values.shape:
@@ -152,7 +174,7 @@ class Matcher:
             values[changed & (grid == index) & (editor_ids == number)] = brushes[index, number]
         return values
 
-    def _brushes(self, file: EditorFile, stored: StoredMap, editor_ids: list[int]) -> dict[tuple[int, int | None], int]:
+    def _brushes(self, file: MapFile, stored: StoredMap, editor_ids: list[int]) -> dict[tuple[int, int | None], int]:
         """The best value for each tile and editor id, where NO_ID stands for any."""
         used, counts = np.unique(stored.values, return_counts=True)
         uses = dict(zip(used.tolist(), counts.tolist(), strict=True))

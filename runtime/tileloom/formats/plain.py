@@ -5,28 +5,21 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
 from tileloom.errors import FileError
-from tileloom.formats.contents import EditorFile, StoredMap
+from tileloom.formats.contents import MapFile, StoredMap
+from tileloom.formats.splicing import Edit, spliced
 from tileloom.maps import Array
 
 BOM = "\ufeff"
 NOT_UTF8 = re.compile("[\ud800-\udfff]")  # what `surrogateescape` makes of a byte that is not UTF-8
-TEXT = (".txt", ".xsb", ".sok")
 NUMBER_PARTS = re.compile(r"[-+]?(?P<whole>\d+)(?:(?P<point>[.,])(?P<decimals>\d*))?(?:(?P<e>[eE]).*)?")
 LEADING_NUMBER = re.compile(r"\s*(\d{1,6})\D")
 
 
-class Edit(NamedTuple):
-    start: int
-    end: int
-    text: str
-
-
-class PlainFile(EditorFile):
+class PlainFile(MapFile):
     """Unless it has a legend, it defines no tiles, and takes any of the tile set's glyphs or numbers."""
 
     of_glyphs = False  # whether its values are code points
@@ -39,17 +32,13 @@ class PlainFile(EditorFile):
 class TextFile(PlainFile):
     content: str = field(default="", repr=False)  # all of it, with its BOM, so that it encodes back to the same bytes
 
-    def edits(self, stored: StoredMap, values: Array) -> Iterable[Edit]:
-        """What puts new values in one map, in the order of the text. Only now are the cells' places worked out."""
+    def edits(self, stored: StoredMap, values: Array) -> Iterable[Edit[str]]:
+        """What puts new values in one map. Only now are the cells' places worked out."""
         raise NotImplementedError
 
     def rewritten(self, stored: StoredMap, values: Array, target: Path) -> dict[Path, bytes]:
-        pieces, done = [], 0
-        for start, end, text in self.edits(stored, values):
-            pieces += [self.content[done:start], text]
-            done = end
-        pieces.append(self.content[done:])
-        return {target: "".join(pieces).encode("utf-8", "surrogateescape")}
+        content = spliced(self.content, self.edits(stored, values))
+        return {target: content.encode("utf-8", "surrogateescape")}
 
 
 def lines_of(content: str) -> list[str]:

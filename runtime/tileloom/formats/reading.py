@@ -8,11 +8,10 @@ from pathlib import Path
 from tileloom.errors import FileError
 from tileloom.files import PathLike, read_bytes
 from tileloom.formats.contents import MapFile, NoMaps, parse_json
-from tileloom.formats.plain import BOM, NOT_UTF8, TEXT
+from tileloom.formats.extensions import FORMATS, TABLE, format_of, game_of
+from tileloom.formats.plain import BOM, NOT_UTF8
 from tileloom.maps.tileset import TileSet
 
-TABLES = (".csv", ".tsv")
-READABLE = (*TEXT, ".slc", *TABLES, ".json", ".npy", ".tmx", ".tmj", ".ldtk")
 JSON = re.compile(
     r'\ufeff?\s*(?:\[\s*)*(?:\{\s*"[^"\n]*"\s*:|\[\s*(?:"[^"\n]*"|-?\d[\d.]*|null)\s*,)'
 )  # under any name
@@ -20,9 +19,8 @@ JSON = re.compile(
 
 def holds_maps(path: Path) -> bool:
     """Whether a file found in a folder is worth opening. LDtk's level files are read through their project."""
-    if path.suffix.lower() == ".js":
-        return path.parent.name == "floors" and (path.parent.parent / "maps.js").is_file()
-    return path.suffix.lower() in READABLE
+    game = game_of(path)
+    return game.is_map(path) if game else format_of(path).is_read
 
 
 def find_files(paths: Sequence[PathLike], without: PathLike | None = None) -> dict[Path, bool]:
@@ -44,9 +42,8 @@ def find_files(paths: Sequence[PathLike], without: PathLike | None = None) -> di
 def maps_of_its_game(path: PathLike) -> list[Path]:
     """The files and folders to learn a palette from, where the format's maps cannot be redrawn without one."""
     file = Path(path)
-    if file.suffix.lower() == ".js" and file.is_file():  # a mota-js floor
-        return [file.resolve(), file.resolve().parent]
-    return []
+    game = game_of(file)
+    return game.palette_sources(file) if game and file.is_file() else []
 
 
 def open_maps(path: PathLike, tileset: TileSet | None = None, layer: str | None = None) -> MapFile:
@@ -72,7 +69,7 @@ def open_maps(path: PathLike, tileset: TileSet | None = None, layer: str | None 
 def _open(path: Path, tileset: TileSet | None, layer: str | None) -> MapFile:
     """Each format is imported only when it is met, which keeps the command quick to start."""
     suffix = path.suffix.lower()
-    if suffix in TABLES:
+    if format_of(path) is TABLE:
         from tileloom.formats import csv_table
 
         return csv_table.parse(_read_once(path), path)
@@ -80,14 +77,13 @@ def _open(path: Path, tileset: TileSet | None, layer: str | None) -> MapFile:
         from tileloom.formats import npy
 
         return npy.read(path)
-    if suffix == ".js":
-        from tileloom.formats.mota import floors
-
-        return floors.read(path)
+    if game := game_of(path):
+        return game.read(path)
     if suffix == ".ldtkl":
         raise FileError(f"{path} is one level of an LDtk project; give PROJECT.ldtk#{path.stem} instead")
     if suffix in (".png", ".onnx", ".tsx", ".tsj", ".xlsx"):
-        raise FileError(f"maps cannot be read from {path}; give one of {', '.join(READABLE)}")
+        known = ", ".join(suffix for suffix, kind in FORMATS.items() if kind.is_read)
+        raise FileError(f"maps cannot be read from {path}; give one of {known}")
     if suffix == ".tmx":
         from tileloom.formats.tiled import maps
 

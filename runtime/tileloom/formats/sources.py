@@ -28,7 +28,7 @@ def stamp_of(path: Path) -> tuple[int, int]:
 
 def read_maps(path: PathLike, tileset: TileSet, layer: str | None = None) -> list[Grid]:
     file = open_maps(path, tileset, layer)
-    return Matcher(tileset).grids(file, file.maps)
+    return Matcher(tileset).whole_grids(file)
 
 
 def read_source(path: PathLike, tileset: TileSet, layer: str | None = None) -> Source:

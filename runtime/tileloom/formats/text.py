@@ -11,11 +11,10 @@ import numpy as np
 from tileloom.errors import FileError
 from tileloom.files import PathLike, replacing
 from tileloom.formats.contents import MapFile, NoMaps, StoredMap, check_size
+from tileloom.formats.extensions import TEXT_SUFFIXES
 from tileloom.formats.legends import SOKOBAN_STACKS, is_sokoban
 from tileloom.formats.plain import (
     NOT_UTF8,
-    TEXT,
-    Edit,
     TextFile,
     changes_by_row,
     code_points,
@@ -23,6 +22,7 @@ from tileloom.formats.plain import (
     lines_of,
     refuse_row_numbers,
 )
+from tileloom.formats.splicing import Edit
 from tileloom.formats.text_rows import find_rows, guess_glyphs
 from tileloom.formats.tile_info import TileInfo
 from tileloom.maps import UNDRAWN, Array, Grid
@@ -42,7 +42,7 @@ class GlyphFile(TextFile):
     def tile_info(self, value: int) -> TileInfo:
         return TileInfo("glyph", glyph=chr(value))
 
-    def edits(self, stored: StoredMap, values: Array) -> Iterator[Edit]:
+    def edits(self, stored: StoredMap, values: Array) -> Iterator[Edit[str]]:
         lines, starts = lines_of(self.content), line_starts(self.content)
         for y, changes in changes_by_row(stored.values, values).items():
             line, start = lines[stored.line - 1 + y], starts[stored.line - 1 + y]
@@ -95,7 +95,7 @@ def parse(content: str, path: Path, tileset: TileSet | None) -> MapFile:
 
     glyphs = known or guess_glyphs(path, lines)
     file = GlyphFile(path, content=content, has_spaces=" " in glyphs)
-    file.suffixes = (*TEXT, path.suffix.lower())
+    file.suffixes = (*TEXT_SUFFIXES, path.suffix.lower())
     if not file.has_spaces:
         lines = [line.strip() for line in lines]
     start = 0

@@ -1,5 +1,6 @@
 """What a file says about its tiles, in terms that no format owns."""
 
+from collections import Counter
 from typing import NamedTuple
 
 
@@ -17,3 +18,6 @@ class TileInfo(NamedTuple):
     colour: str = ""
     terrain: tuple[tuple[int, tuple[int, ...]], ...] = ()  # each of Tiled's Wang sets that it is in, and its Wang id
     scripted: bool = False  # it does something of its own, so it is never put in a new place
+
+
+Uses = list[Counter[TileInfo]]  # for each of a model's tiles, how many cells have each of the files' own

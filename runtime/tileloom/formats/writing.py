@@ -1,32 +1,26 @@
-"""Writing maps: as a new file, or into a copy of the file that they were redrawn from."""
+"""Which files some maps are written to: new files, or copies of the file that they were redrawn from."""
 
 import copy
 import os
-from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
-from importlib import import_module
+from collections.abc import Iterable
 from itertools import chain, islice
 from pathlib import Path
 
 from tileloom.errors import FileError
-from tileloom.files import PathLike, replacing, same_file
-from tileloom.formats.contents import MAX_LAYER_CELLS, EditorFile, MapFile
+from tileloom.files import PathLike, same_file, write_together
+from tileloom.formats import new_files
+from tileloom.formats.contents import MapFile
 from tileloom.formats.earlier import loss_by_copy, loss_by_new_maps, maps_in
-from tileloom.formats.matching import Matcher, has_own_numbers
-from tileloom.formats.palettes.variants import Variants, variant_grid
-from tileloom.formats.reading import TABLES, TEXT
+from tileloom.formats.extensions import FORMATS, TILED, format_of
+from tileloom.formats.matching import Matcher
+from tileloom.formats.plain import PlainFile
 from tileloom.formats.sources import FileSource, read_source, stamp_of
-from tileloom.maps import UNDRAWN, Array, Grid
+from tileloom.maps import Array, Grid
 from tileloom.maps.palette import Painted
 from tileloom.maps.source import Source
 from tileloom.maps.tileset import TileSet
 from tileloom.outputs import Outputs
 
-# The module whose `write(path, grids, tileset)` makes a new file.
-WRITERS = dict.fromkeys(TABLES, "csv_table")
-WRITERS |= {".json": "json_grids", ".npy": "npy", ".png": "png", ".ldtk": "ldtk.new"}
-TILED = (".tmx", ".tmj")
-EDITORS = (*TILED, ".ldtk", ".js")  # each redraw of such a file gets a copy of its own
 MAX_NUMBERED_FILES = 100_000
 
 
@@ -63,16 +57,15 @@ class MapWriter:
 
     def __init__(self, path: PathLike, source: Source | None = None, start: int = 0) -> None:
         self.path, self.source, self.start = Path(path), source, start
-        self.suffix = self.path.suffix.lower()
         self.original = source.file if source and isinstance(source.file, MapFile) else None
         self._targets: list[Path] = []
-        self._copied: EditorFile | None = None  # the file that the maps go into copies of
-        if isinstance(self.original, EditorFile) and self.suffix in self.original.suffixes:
+        self._copied: MapFile | None = None  # the file that the maps go into copies of
+        if self.original and self.path.suffix.lower() in self.original.suffixes:
             self._copied = self.original
-            self.one_map_a_file = any(suffix in EDITORS for suffix in self.original.suffixes)
+            self.one_map_a_file = not isinstance(self.original, PlainFile)
         else:
-            self._check_format()
-            self.one_map_a_file = self.suffix in TILED
+            self._check_new_name()
+            self.one_map_a_file = format_of(self.path) is TILED
 
     def plan(self, outputs: Outputs, tileset: TileSet, count: int, shape: tuple[int, ...] | None = None) -> None:
         """Add the files for `count` maps to `outputs`. `shape` is the height and width of each map."""
@@ -80,79 +73,31 @@ class MapWriter:
         self._targets = self._numbered(count) if numbered else [self.path]
         if self._copied and not self.one_map_a_file and count != 1:
             self._copied = None  # several redraws of a plain file go into one new file
-            self._check_format()
+            self._check_new_name()
         if self._copied:
             self._plan_copies(outputs, tileset, self._copied, numbered)
-            return
-
-        self._check_fit(count, shape)
-        if numbered:
-            for target in self._targets:
-                outputs.add_new(target)
-        elif self._is_original(self.path) and count == 1 and not isinstance(self.original, EditorFile):
-            if maps_in(self.path, tileset) != 1:
-                raise FileError(f"{self.path} would lose its other maps; write the redrawn map to another file")
-            self._plan_in_place(outputs)
         else:
-            outputs.add(self.path)
-            if not outputs.force and (loss := loss_by_new_maps(self.path, count, tileset)):
-                outputs.refuse_unless_forced(loss)
+            new_files.check_fit(self.path, count, shape, self.source)
+            self._plan_new_files(outputs, tileset, count, numbered)
 
     def write(self, grids: Iterable[Grid | Painted], tileset: TileSet) -> list[Path]:
         if self._copied:
             file, matcher = self._copied, Matcher(tileset)
             for target, grid in zip(self._targets, grids, strict=True):
                 values = matcher.redrawn_values(file, file.maps[0], grid)
-                _write_together(_rewritten(file, values, target, tileset))
-            return self._targets
-
-        if self.suffix in TEXT:
-            from tileloom.formats import text
-
-            text.write(self.path, _tiles_of(grids), tileset, self.source)
-            return self._targets
-
-        tileset, plain = _as_variants(grids, tileset)
-        if self.suffix in TILED:
-            from tileloom.formats.tiled.new import NewMaps
-
-            new = NewMaps(tileset)
-            for target, tiles in zip(self._targets, plain, strict=True):
-                _write_together(new.files(target, tiles))
+                write_together(_rewritten(file, values, target, tileset))
         else:
-            import_module(f"tileloom.formats.{WRITERS[self.suffix]}").write(self.path, plain, tileset)
+            new_files.write_new(self.path, self._targets, grids, tileset, self.source)
         return self._targets
 
-    def _check_format(self) -> None:
-        """Whether a new file can be made under this name."""
-        path, original = self.path, self.original
-        if self.suffix == ".js":
-            raise FileError(f"{path} can only be a redraw of a mota-js floor; add new floors with `tileloom mota`")
-        if self.suffix not in (*TEXT, *WRITERS, *TILED):
-            known = ", ".join((*TEXT, *WRITERS, *TILED))
-            raise FileError(f"cannot tell a format from the name {path}; end it in one of {known}")
-        if isinstance(original, EditorFile) and self.suffix in TILED and original.suffixes[0] in TILED:
-            raise FileError(
-                f"{path} would lose the rest of {original.path}; end its name in {original.suffixes[0]} instead"
-            )
-
-    def _check_fit(self, count: int, shape: tuple[int, ...] | None) -> None:
-        """Whether a new file can hold these maps."""
-        if self.source and (self.source.beneath != UNDRAWN).any() and self.suffix not in (*TEXT, ".png"):
-            raise FileError(
-                f"{self.path} cannot show a cell with two tiles, such as a box on a goal; write text or a picture"
-            )
-        if shape is None or count < 1:
-            return
-        height, width = shape
-        if self.suffix == ".png":
-            from tileloom.pictures.sheets import check_sheet
-
-            check_sheet(count, height, width)
-        if self.suffix == ".ldtk" and count * height * width > MAX_LAYER_CELLS:
-            raise FileError(
-                f"a new LDtk project holds at most {MAX_LAYER_CELLS:,} cells; draw fewer maps, or write text"
-            )
+    def _check_new_name(self) -> None:
+        new_files.check_name(self.path)
+        if self.original and format_of(self.path) is TILED:
+            suffix = self.original.suffixes[0]
+            if FORMATS.get(suffix) is TILED:
+                raise FileError(
+                    f"{self.path} would lose the rest of {self.original.path}; end its name in {suffix} instead"
+                )
 
     def _numbered(self, count: int) -> list[Path]:
         if count > MAX_NUMBERED_FILES:
@@ -160,59 +105,50 @@ class MapWriter:
         numbers = range(self.start + 1, self.start + count + 1)
         return [self.path.with_stem(f"{self.path.stem}-{number}") for number in numbers]
 
-    def _plan_copies(self, outputs: Outputs, tileset: TileSet, file: EditorFile, numbered: bool) -> None:
-        """A copy of the unchanged map shows which files go with it, such as LDtk's external levels."""
-        has_parts = True
+    def _plan_new_files(self, outputs: Outputs, tileset: TileSet, count: int, numbered: bool) -> None:
+        if numbered:
+            for target in self._targets:
+                outputs.add_new(target)
+            return
+        outputs.add(self.path)
+        if not outputs.force and (loss := loss_by_new_maps(self.path, count, tileset)):
+            outputs.refuse_unless_forced(loss)
+
+    def _plan_copies(self, outputs: Outputs, tileset: TileSet, file: MapFile, numbered: bool) -> None:
+        if not numbered and same_file(self.path, file.path):
+            self._plan_in_place(outputs, tileset, file)
+            return
         for target in self._targets:
-            in_place = not numbered and self._is_original(target)
-            if in_place:
-                self._plan_in_place(outputs)
-            elif numbered:
+            if numbered:
                 outputs.add_new(target)
             else:
                 outputs.add(target)
-            if not has_parts:
-                continue
 
-            parts = _rewritten(file, file.maps[0].values, target, tileset)
-            content = parts.pop(target, b"")
-            has_parts = bool(parts)
-            if not (in_place or outputs.force) and (loss := loss_by_copy(target, content, tileset)):
+        for target in self._targets:
+            content, parts = _unchanged_copy(file, target, tileset)
+            if not outputs.force and (loss := loss_by_copy(target, content, tileset)):
                 outputs.refuse_unless_forced(loss)
+            if not parts:  # then no other copy has any either
+                break
             for part in parts:
-                if in_place:
-                    outputs.add_in_place(part)
-                else:
-                    outputs.add_beside(part, target)
+                outputs.add_beside(part, target)
 
-    def _plan_in_place(self, outputs: Outputs) -> None:
+    def _plan_in_place(self, outputs: Outputs, tileset: TileSet, file: MapFile) -> None:
         outputs.add_in_place(self.path)
         if isinstance(self.source, FileSource) and self.source.stamp != stamp_of(self.path):
             outputs.refuse_unless_forced(f"{self.path} has changed since it was read, and that change would be lost")
+        _, parts = _unchanged_copy(file, self.path, tileset)
+        for part in parts:
+            outputs.add_in_place(part)
 
-    def _is_original(self, path: Path) -> bool:
-        return self.original is not None and same_file(path, self.original.path)
+
+def _unchanged_copy(file: MapFile, target: Path, tileset: TileSet) -> tuple[bytes, list[Path]]:
+    """What a copy at `target` holds, and the files that go with it, such as LDtk's external levels."""
+    files = _rewritten(file, file.maps[0].values, target, tileset)
+    return files.pop(target, b""), list(files)
 
 
-def _rewritten(file: EditorFile, values: Array, target: Path, tileset: TileSet) -> dict[Path, bytes]:
+def _rewritten(file: MapFile, values: Array, target: Path, tileset: TileSet) -> dict[Path, bytes]:
     """Rewriting uses a file up, so it is done on a copy, which shares the tile set."""
     spare = copy.deepcopy(file, {id(tileset): tileset})
     return spare.rewritten(spare.maps[0], values, target)
-
-
-def _tiles_of(grids: Iterable[Grid | Painted]) -> Iterator[Grid]:
-    return (grid.tiles if isinstance(grid, Painted) else grid for grid in grids)
-
-
-def _as_variants(grids: Iterable[Grid | Painted], tileset: TileSet) -> tuple[TileSet, Iterator[Grid]]:
-    """With a palette, each editor id is written as a tile of its own, as long as the ids tell them apart."""
-    if not (tileset.has_palette and has_own_numbers(tileset)):
-        return tileset, _tiles_of(grids)
-    return Variants.of(tileset), (variant_grid(grid, tileset) for grid in grids)
-
-
-def _write_together(files: dict[Path, bytes]) -> None:
-    """No file takes its place until all are written, and the first takes its place last."""
-    with ExitStack() as stack:
-        for path, content in files.items():
-            stack.enter_context(replacing(path)).write_bytes(content)

@@ -43,10 +43,13 @@ def add_floors(
     """
     check_number("n", n, 1, MAX_FLOORS)
     project = Project(path, after)
-    ids, folder = project.free_ids(prefix, n), project.folder / "floors"
+    ids = project.free_ids(prefix, n)
+    if not dry_run:
+        project.check_writable(ids)
     if palette or not generator.tileset.has_palette:
         chosen = palette or project.floor_ids
-        generator = generator.with_palette([folder / f"{x}.js" if x in project.floor_ids else x for x in chosen])
+        paths = [project.floor_path(str(name)) if name in project.floor_ids else name for name in chosen]
+        generator = generator.with_palette(paths)
     if not generator.tileset.has_palette:
         raise RequestError("the palette has no tile numbers; give each of its tiles editor_ids")
 

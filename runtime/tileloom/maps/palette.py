@@ -58,7 +58,7 @@ def paint(tiles: Grid, tileset: "TileSet", seed: int, withheld: Sequence[int] = 
         weights = np.array(tile.palette.weights or [1], float)
         others = weights * ~np.isin(tile.editor.ids[: len(weights)], withheld)
         ends = np.cumsum(others if others.any() else weights)
-        draws = chance[cells][:1] if tile.palette.one_per_map else chance[cells]
+        draws = chance[cells][0] if tile.palette.one_per_map else chance[cells]
         editor_ids[cells] = np.take(tile.editor.ids, np.searchsorted(ends / ends[-1], draws, side="right"))
     return editor_ids
 

@@ -27,8 +27,9 @@ def sprites() -> dict[str, list[str]]:
 def tile_art(tileset: TileSet) -> Array:
     """RGB [tiles, SIZE, SIZE, 3]. Things stand on the first tile that has the `floor` sprite."""
     ground = np.zeros((SIZE, SIZE, 3))
-    for tile in [tile for tile in tileset.tiles if tile.look.sprite == "floor"][:1]:
-        ground = _paint(tile, ground)
+    floors = [tile for tile in tileset.tiles if tile.look.sprite == "floor"]
+    if floors:
+        ground = _paint(floors[0], ground)
     return np.array([_paint(tile, ground) for tile in tileset.tiles]).round().astype(np.uint8)
 
 

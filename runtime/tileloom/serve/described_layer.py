@@ -7,7 +7,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from tileloom.errors import RequestError
-from tileloom.formats.contents import EditorFile, StoredMap
+from tileloom.formats.contents import MapFile, StoredMap
 from tileloom.formats.tile_info import TileInfo
 from tileloom.formats.tiled.identity import HasTilesets, Identity, label_together, name_in
 from tileloom.formats.tiled.names import unspelled
@@ -28,7 +28,7 @@ def to_array(name: str, rows: list[list[int]]) -> Array:
         raise RequestError(f"{name} has a number that is too large") from None
 
 
-class DescribedLayer(EditorFile, HasTilesets):
+class DescribedLayer(MapFile, HasTilesets):
     """Its values are places in `tiles`, which grows as the matcher asks about tiles that no cell uses."""
 
     def __init__(self, described: EditorMap, layer: int, model: TileSet) -> None:

@@ -26,7 +26,7 @@ def read(tileset: TileSet, params: ReadParams) -> Read:
     file = text.parse(params.text, Path(params.name), tileset)
     if not file.maps:
         raise FileError(f"{params.name} holds no maps")
-    grids = Matcher(tileset).grids(file, file.maps)
+    grids = Matcher(tileset).whole_grids(file)
     return Read([to_grid(f"a map in {params.name}", grid, tileset).tolist() for grid in grids])
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from tileloom.errors import FileError
 from tileloom.files import same_file
-from tileloom.formats.contents import EditorFile, NoMaps, StoredMap, choose_layer, dump_json, read_json, understanding
+from tileloom.formats.contents import MapFile, NoMaps, StoredMap, choose_layer, dump_json, read_json, understanding
 from tileloom.formats.ldtk.art import restore_art, update_art
 from tileloom.formats.ldtk.layers import Json, layer_of, read_values, store_values
 from tileloom.formats.ldtk.paths import move_level_paths, move_project_paths
@@ -34,7 +34,7 @@ class Level:
     edited: bool = False
 
 
-class Project(EditorFile):
+class Project(MapFile):
     suffixes = (".ldtk",)
 
     def __init__(self, path: Path, data: Json, layer: str | None) -> None:

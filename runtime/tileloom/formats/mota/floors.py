@@ -8,12 +8,15 @@ import numpy as np
 
 from tileloom.errors import FileError
 from tileloom.files import same_file
-from tileloom.formats.contents import EditorFile, StoredMap, understanding
+from tileloom.formats.contents import MapFile, StoredMap, understanding
 from tileloom.formats.mota.events import Cell, cell_at, destination, destinations, named_cells
+from tileloom.formats.mota.palette import project_palette
 from tileloom.formats.mota.scripts import Script
 from tileloom.formats.mota.table import FIRST_TILESET_NUMBER, KINDS, Table, read_table
-from tileloom.formats.tile_info import TileInfo
+from tileloom.formats.tile_info import TileInfo, Uses
 from tileloom.maps import Array
+from tileloom.maps.connectivity import sides
+from tileloom.maps.tileset import TileSet
 
 # The fields that say something about single cells, by "x,y".
 CELL_FIELDS = (
@@ -42,7 +45,7 @@ def read(path: Path) -> "Floor":
         return Floor(Script(path), tiles)
 
 
-class Floor(EditorFile):
+class Floor(MapFile):
     """What a cell is depends on the floor's events too, so a value is `number * len(KINDS) + kind`."""
 
     suffixes = (".js",)
@@ -95,6 +98,13 @@ class Floor(EditorFile):
                 if x < width and y < height:
                     locked[y, x] = True
         return locked
+
+    def palette_cells(self, stored: StoredMap, is_open: Array) -> Array:
+        """A wall that touches no open cell is a backdrop, such as the night sky."""
+        return ~self.locked(stored) & (is_open | sides(is_open, False).any(0))
+
+    def game_palette(self, tileset: TileSet, uses: Uses) -> TileSet:
+        return project_palette(tileset, uses, self.table, map(self.tile_info, self.values()))
 
     def stairs_to(self, *targets: str) -> list[Cell]:
         """The cells that lead to one of those floors."""

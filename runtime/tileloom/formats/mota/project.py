@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tileloom.errors import FileError, RequestError, unknown
-from tileloom.files import PathLike, read_bytes, write_bytes
+from tileloom.files import PathLike, check_writable, read_bytes, write_bytes
 from tileloom.formats.contents import understanding
 from tileloom.formats.mota import floors
 from tileloom.formats.mota.scripts import Json, Script, grid_source, literal
@@ -80,6 +80,15 @@ class Project:
         last = max((int(match[1]) for match in found if match), default=0)
         return [f"{prefix}{last + number}" for number in range(1, count + 1)]
 
+    def check_writable(self, new_ids: Sequence[str]) -> None:
+        """Refuse a project that `add` could not write to, before the floors are drawn."""
+        check_writable(self._data.path)
+        for floor_id in new_ids:
+            check_writable(self.floor_path(floor_id))
+
+    def floor_path(self, floor_id: str) -> Path:
+        return self.folder / "floors" / f"{floor_id}.js"
+
     def add(self, new: Sequence[NewFloor], prefix: str = "MT", title: str | None = None) -> list[str]:
         """Returns the new floors' ids. `{n}` in the title is the number in the id."""
         ids = self.free_ids(prefix, len(new))
@@ -92,7 +101,7 @@ class Project:
         created: list[Path] = []
         try:
             for floor_id, source in zip(ids, sources, strict=True):
-                created.append(_claim(self.folder / "floors" / f"{floor_id}.js"))
+                created.append(_claim(self.floor_path(floor_id)))
                 write_bytes(created[-1], source.replace("\n", self.below.script.newline).encode())
             write_bytes(self._data.path, listing)  # last, since the game loads only the floors listed here
         except BaseException:
@@ -129,7 +138,7 @@ class Project:
         return f'main.floors.{floor_id}=\n{{\n{lines}    "map": {grid_source(numbers)}\n}}\n'
 
     def _floor(self, place: int) -> floors.Floor:
-        return floors.read(self.folder / "floors" / f"{self.floor_ids[place]}.js")
+        return floors.read(self.floor_path(self.floor_ids[place]))
 
     def _floor_above(self, place: int) -> floors.Floor | None:
         return self._floor(place + 1) if place + 1 < len(self.floor_ids) else None

@@ -8,6 +8,7 @@ from typing import Any
 from tileloom.errors import FileError
 from tileloom.files import read_bytes
 from tileloom.formats.contents import too_deep
+from tileloom.formats.splicing import Edit, spliced
 from tileloom.maps import Array
 
 Json = dict[str, Any]
@@ -39,14 +40,14 @@ class Script:
         if len(cells) != numbers.size:
             raise FileError(f"{self.path} has a {key} that is not written as plain numbers")
         old_numbers = [int(number) for row in self.data[key] for number in row]
-        pieces, done = [], 0
+        edits = []
         for token, old, number in zip(cells, old_numbers, numbers.ravel().tolist(), strict=True):
-            if number == old:
-                continue
-            kept = self.text[done : token.start()].rstrip(" ")
-            pieces += [kept, str(number).rjust(token.end() - done - len(kept))]  # so that columns stay in line
-            done = token.end()
-        return "".join([*pieces, self.text[done:]]).encode()
+            if number != old:
+                start = token.start()
+                while self.text[start - 1] == " ":  # the spaces before it give or take room, so columns stay in line
+                    start -= 1
+                edits.append(Edit(start, token.end(), str(number).rjust(token.end() - start)))
+        return spliced(self.text, edits).encode()
 
     def with_items(self, keys: list[str], place: int, items: list[str]) -> bytes:
         """The file with more strings in a list of strings, after the one at `place` and laid out as that one is."""
@@ -54,7 +55,7 @@ class Script:
         indent = self.text[: before.start()].rpartition("\n")[2]
         gap = " " if indent.strip() else self.newline + indent
         added = "".join(f",{gap}{literal(item)}" for item in items)
-        return (self.text[: before.end()] + added + self.text[before.end() :]).encode()
+        return spliced(self.text, [Edit(before.end(), before.end(), added)]).encode()
 
     def _parse(self) -> Json:
         """It may have comments and trailing commas."""

@@ -9,20 +9,15 @@ import numpy as np
 
 from tileloom.errors import FileError, RequestError
 from tileloom.files import PathLike
-from tileloom.formats import Matcher, open_maps
 from tileloom.formats.contents import MapFile
-from tileloom.formats.mota.floors import Floor
-from tileloom.formats.mota.table import STAIRS
+from tileloom.formats.extensions import format_of
+from tileloom.formats.matching import Matcher
 from tileloom.formats.palettes.file import read_palette
-from tileloom.formats.reading import find_files
-from tileloom.formats.tile_info import TileInfo
+from tileloom.formats.reading import find_files, open_maps
+from tileloom.formats.tile_info import TileInfo, Uses
 from tileloom.formats.tiled.identity import label_together
 from tileloom.maps import UNDRAWN, Grid
-from tileloom.maps.connectivity import sides
-from tileloom.maps.game_rules import Lock
 from tileloom.maps.tileset import Tile, TileSet
-
-Uses = list[Counter[TileInfo]]  # by tile id
 
 
 def load_palette(paths: Sequence[PathLike], tileset: TileSet, layer: str | None = None) -> TileSet:
@@ -40,13 +35,12 @@ def load_palette(paths: Sequence[PathLike], tileset: TileSet, layer: str | None 
         _count(file, grids, tileset, uses)
     all_grids = [grid for _, grids in files for grid in grids]
     tileset = replace(tileset, game=replace(tileset.game, stairs_inside=_stairs_are_inside(all_grids, tileset)))
-    if isinstance(floor := files[0][0], Floor):
-        return _for_tower(tileset, uses, floor)
-    return _weighted(tileset, uses)
+    first, _ = files[0]
+    return first.game_palette(tileset, uses) or weighted(tileset, uses)
 
 
 def _read(paths: Sequence[PathLike], tileset: TileSet, layer: str | None) -> Iterator[tuple[MapFile, list[Grid]]]:
-    """A folder may hold other files; one that is given by name must be a map."""
+    """A folder may hold other files; one that is given by name, or is of a game's project, must be a map."""
     matcher = Matcher(tileset)
     for path, by_name in find_files(paths).items():
         try:
@@ -55,7 +49,7 @@ def _read(paths: Sequence[PathLike], tileset: TileSet, layer: str | None) -> Ite
                 raise FileError(f"{path} has glyphs, and no tile numbers to learn a palette from; give an editor's map")
             yield file, matcher.grids(file, file.maps)
         except FileError:
-            if by_name or path.suffix == ".js":
+            if by_name or format_of(path).game:
                 raise
 
 
@@ -72,46 +66,19 @@ def _stairs_are_inside(grids: list[Grid], tileset: TileSet) -> bool:
 
 def _count(file: MapFile, grids: list[Grid], tileset: TileSet, uses: Uses) -> None:
     for stored, grid in zip(file.maps, grids, strict=True):
-        counted = grid != UNDRAWN
-        if isinstance(file, Floor):  # a wall that touches no open cell is a backdrop, such as the night sky
-            is_open = tileset.walkable[grid]
-            counted &= ~file.locked(stored) & (is_open | sides(is_open, False).any(0))
+        counted = (grid != UNDRAWN) & file.palette_cells(stored, tileset.walkable[grid])
         values, first, counts = np.unique(stored.values[counted], return_index=True, return_counts=True)
         for value, tile, cells in zip(values.tolist(), grid[counted][first].tolist(), counts.tolist(), strict=True):
             uses[tile][file.tile_info(value)._replace(flips="", terrain=())] += cells
 
 
-def _for_tower(tileset: TileSet, uses: Uses, floor: Floor) -> TileSet:
-    """With the stairs, doors and keys that the project's tile table names."""
-    matcher, table = Matcher(tileset), floor.table
-    infos = [info for info in map(floor.tile_info, floor.values()) if not info.scripted]
-    known = {info.number: (found, info) for info in infos if (found := matcher.tile(info)) is not None}
-    for tile, counts in zip(tileset.tiles, uses, strict=True):
-        if tile.role in ("gate", "item") and max(counts.values(), default=0) > 1:
-            for info in [info for info, cells in counts.items() if cells == 1 and info.number not in table.keys]:
-                del counts[info]  # a boss, or a treasure that the game has once
-    for index, info in known.values():
-        uses[index] = uses[index] or Counter([info])
-
-    doors = [info.number for counts in uses for info in counts]
-    locks = tuple(Lock(door, key) for door, key in table.keys.items() if door in doors and key in known)
-    stairs = [number for name in STAIRS if (number := table.numbers.get(name)) in known]
-    for index, info in (known[number] for number in (*stairs, *(int(lock.key) for lock in locks))):
-        uses[index][info] += 0
-    palette = _weighted(tileset, uses)
-    tiles = tuple(
-        replace(tile, palette=replace(tile.palette, one_per_map=tile.role == "wall")) for tile in palette.tiles
-    )
-    arrival, exit_ = stairs if len(stairs) == 2 else (None, None)
-    return replace(palette, tiles=tiles, game=replace(palette.game, locks=locks, arrival=arrival, exit=exit_))
-
-
-def _weighted(tileset: TileSet, uses: Uses) -> TileSet:
+def weighted(tileset: TileSet, uses: Uses) -> TileSet:
+    """Each tile with the editor ids that are used for it, and how often."""
     sources = Counter(info.tileset for counts in uses for info in counts.elements() if info.tileset)
     main = max(sources, key=sources.__getitem__, default=tileset.editor_tileset)
     claimed = {info.number for counts in uses for info in counts}
 
-    def weighted(tile: Tile, counts: Counter[TileInfo]) -> Tile:
+    def with_weights(tile: Tile, counts: Counter[TileInfo]) -> Tile:
         """The model's own editor ids stay, with no weight, so that the maps that it knew can still be read."""
         own_source = tile.editor.tileset or tileset.editor_tileset
         source = next((info.tileset for info, _ in counts.most_common() if info.tileset), own_source)
@@ -119,12 +86,14 @@ def _weighted(tileset: TileSet, uses: Uses) -> TileSet:
         for info, cells in counts.most_common():
             if info.tileset in ("", source):
                 weights[info.number or 0] += cells
-        for number in tile.editor.ids if source == own_source else ():
-            weights.update({} if number in claimed else {number: 0 if weights else 1})
+        if source == own_source:
+            for number in tile.editor.ids:
+                if number not in claimed:
+                    weights[number] += 0 if weights else 1
         if not any(weights.values()):
             raise FileError(f"the maps for the palette have no {tile.name!r}; add one that has, or give a tiles.toml")
         source = "" if source == main else source
         editor = replace(tile.editor, ids=tuple(weights), tileset=source)
         return replace(tile, editor=editor, palette=replace(tile.palette, weights=tuple(weights.values())))
 
-    return replace(tileset, tiles=tuple(map(weighted, tileset.tiles, uses)), editor_tileset=main)
+    return replace(tileset, tiles=tuple(map(with_weights, tileset.tiles, uses)), editor_tileset=main)

@@ -7,8 +7,9 @@ from xml.parsers import expat
 
 from tileloom.errors import FileError
 from tileloom.formats.contents import StoredMap
-from tileloom.formats.plain import NOT_UTF8, Edit
+from tileloom.formats.plain import NOT_UTF8
 from tileloom.formats.sokoban.boards import LETTERS, SYMBOLS, Collection, redrawn_rows
+from tileloom.formats.splicing import Edit
 from tileloom.maps import Array
 
 
@@ -20,7 +21,7 @@ class Level(NamedTuple):
 
 
 class SlcFile(Collection):
-    def edits(self, stored: StoredMap, values: Array) -> Iterator[Edit]:
+    def edits(self, stored: StoredMap, values: Array) -> Iterator[Edit[str]]:
         data = _encoded(self.content)
         level = _levels(self.path, data)[stored.position]
         for old, new, (start, end) in zip(level.rows, redrawn_rows(level.rows, values), level.spans, strict=True):

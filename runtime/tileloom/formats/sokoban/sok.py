@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from tileloom.errors import FileError
 from tileloom.formats.contents import MAX_LAYER_CELLS, StoredMap
-from tileloom.formats.plain import TEXT, Edit, line_starts, lines_of, refuse_row_numbers
+from tileloom.formats.extensions import TEXT_SUFFIXES
+from tileloom.formats.plain import line_starts, lines_of, refuse_row_numbers
 from tileloom.formats.sokoban.boards import (
     FLOORS,
     LETTERS,
@@ -20,6 +21,7 @@ from tileloom.formats.sokoban.boards import (
     redrawn_rows,
 )
 from tileloom.formats.sokoban.run_lengths import compress, expand
+from tileloom.formats.splicing import Edit
 from tileloom.maps import Array
 
 CODED = SYMBOLS + LETTERS + "0123456789()|"
@@ -41,7 +43,7 @@ class Block(NamedTuple):
 
 
 class SokFile(Collection):
-    def edits(self, stored: StoredMap, values: Array) -> Iterator[Edit]:
+    def edits(self, stored: StoredMap, values: Array) -> Iterator[Edit[str]]:
         lines, starts = lines_of(self.content), line_starts(self.content)
         indices = range(stored.line - 1, stored.position)
         old = [_rows_in(lines[index], MAX_LAYER_CELLS) for index in indices]
@@ -76,7 +78,7 @@ def is_collection(content: str, path: Path) -> bool:
 def parse(content: str, path: Path) -> SokFile:
     """A map's `position` is the index of the line after it."""
     file, lines = SokFile(path, content=content), lines_of(content)
-    file.suffixes = (*TEXT, path.suffix.lower())
+    file.suffixes = (*TEXT_SUFFIXES, path.suffix.lower())
     blocks = list(_blocks(file, lines))
     for index, block in enumerate(blocks):
         line = block.start + 1

@@ -1,20 +1,18 @@
 """A Tiled map in JSON. Everything that is not changed is written back byte for byte."""
 
 import json
-import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 from tileloom.files import read_bytes
+from tileloom.formats.json_places import members
+from tileloom.formats.splicing import Edit, Span, spliced
+from tileloom.formats.tiled.cell_text import with_numbers
 from tileloom.formats.tiled.cells import to_base64
-from tileloom.formats.tiled.edits import Span, spliced, with_numbers
 from tileloom.formats.tiled.json_paths import PathFinder
 from tileloom.formats.tiled.outline import Block, Outline
 from tileloom.maps import Array
-
-BETWEEN_VALUES = re.compile(r"[\s,:]*")
-DECODER = json.JSONDecoder()
 
 
 class JsonDocument:
@@ -35,13 +33,13 @@ class JsonDocument:
         edits = []
         for node, key in self.paths:
             if (new := move(node[key])) != node[key]:
-                edits.append((spans[id(node), key], json.dumps(new, ensure_ascii=False)))
+                edits.append(Edit(*spans[id(node), key], json.dumps(new, ensure_ascii=False)))
         for block, gids in changes:
             if block.outline is None:
                 edits.append(self._new_chunk(layer, spans[id(layer), "chunks"], block, gids))
             else:
                 span = spans[id(block.outline), "data"]
-                edits.append((span, self._new_cells(layer, span, block.gids, gids)))
+                edits.append(Edit(*span, self._new_cells(layer, span, block.gids, gids)))
         return spliced(self.text, edits).encode(errors="surrogateescape")
 
     def _new_cells(self, layer: Outline, span: Span, old: Array, new: Array) -> str:
@@ -50,36 +48,19 @@ class JsonDocument:
             return json.dumps(to_base64(new, layer.get("compression", "")))
         return with_numbers(text, old, new)
 
-    def _new_chunk(self, layer: Outline, chunks: Span, block: Block, gids: Array) -> tuple[Span, str]:
+    def _new_chunk(self, layer: Outline, chunks: Span, block: Block, gids: Array) -> Edit[str]:
         packed = layer.get("encoding") == "base64"
         data = to_base64(gids, layer.get("compression", "")) if packed else gids.ravel().tolist()
         left, top, width, height = block.box
         chunk = {"data": data, "height": height, "width": width, "x": left, "y": top}
         after_last = self.text.rindex("}", *chunks) + 1
-        return (after_last, after_last), f", {json.dumps(chunk)}"
+        return Edit(after_last, after_last, f", {json.dumps(chunk)}")
 
 
 def _spans(text: str, start: int, node: Outline | list[Any]) -> Iterator[tuple[tuple[int, str | int], Span]]:
     """Where each member lies, at any depth, by the `id` of what holds it and its key. Cells are not looked into."""
-    for key, span in _members(text, start).items():
+    for key, span in members(text, start).items():
         member = node[key]  # type: ignore[index]
         yield (id(node), key), span
         if isinstance(member, dict) or (isinstance(member, list) and dict in map(type, member)):
             yield from _spans(text, span[0], member)
-
-
-def _members(text: str, start: int) -> dict[str | int, Span]:
-    """Those of the object or list that opens at `start`."""
-    values, position = [], start + 1
-    while text[position := _next_value(text, position)] not in "]}":
-        value, end = DECODER.raw_decode(text, position)
-        values.append((value, (position, end)))
-        position = end
-    if text[start] == "[":
-        return {index: span for index, (_, span) in enumerate(values)}
-    return {key: span for (key, _), (_, span) in zip(values[::2], values[1::2], strict=True)}
-
-
-def _next_value(text: str, position: int) -> int:
-    gap = BETWEEN_VALUES.match(text, position)
-    return gap.end() if gap else position

@@ -10,7 +10,7 @@ import numpy as np
 from tileloom.errors import FileError
 from tileloom.formats.contents import (
     MAX_LAYER_CELLS,
-    EditorFile,
+    MapFile,
     NoMaps,
     StoredMap,
     check_size,
@@ -44,7 +44,7 @@ def read(path: Path, data: Any, layer: str | None, tileset: TileSet | None = Non
     return file
 
 
-class TiledMap(EditorFile, HasTilesets):
+class TiledMap(MapFile, HasTilesets):
     """The map of an infinite layer is the smallest rectangle that holds its tiles: `box`."""
 
     def __init__(self, path: Path, document: XmlDocument | JsonDocument, layer: str | None) -> None:

@@ -5,10 +5,11 @@ from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element
 
+from tileloom.formats.splicing import Edit, spliced
+from tileloom.formats.tiled.cell_text import with_base64, with_numbers
 from tileloom.formats.tiled.cells import to_base64, to_csv
-from tileloom.formats.tiled.edits import spliced, with_base64, with_numbers
 from tileloom.formats.tiled.outline import Block, Outline
-from tileloom.formats.tiled.xml_file import Edit, XmlFile
+from tileloom.formats.tiled.xml_file import XmlFile
 from tileloom.maps import Array
 
 LAYER_TYPES = {"layer": "tilelayer", "group": "group", "objectgroup": "objectgroup", "imagelayer": "imagelayer"}
@@ -53,7 +54,7 @@ class XmlDocument:
                 edits += self._new_cells(layer, block.outline["element"], block.gids, gids)
         return spliced(self.file.source, edits)
 
-    def _new_cells(self, layer: Outline, element: Element, old: Array, new: Array) -> list[Edit]:
+    def _new_cells(self, layer: Outline, element: Element, old: Array, new: Array) -> list[Edit[bytes]]:
         if layer.get("encoding") is None:
             cells = zip(element.findall("tile"), old.ravel().tolist(), new.ravel().tolist(), strict=True)
             return [self.file.with_attribute(tile, "gid", str(gid)) for tile, was, gid in cells if gid != was]
@@ -63,7 +64,7 @@ class XmlDocument:
             content = with_base64(self.file.content(element), to_base64(new, layer.get("compression", "")))
         return [self.file.with_content(element, content)]
 
-    def _new_chunk(self, layer: Outline, block: Block, gids: Array) -> Edit:
+    def _new_chunk(self, layer: Outline, block: Block, gids: Array) -> Edit[bytes]:
         if layer.get("encoding") is None:
             cells = "\n".join(f'<tile gid="{gid}"/>' for gid in gids.ravel().tolist())
         elif layer["encoding"] == "csv":
@@ -74,7 +75,7 @@ class XmlDocument:
         chunk = f' <chunk x="{left}" y="{top}" width="{width}" height="{height}">\n{cells}\n</chunk>\n  '
         return self.file.with_appended(layer["element"], chunk.replace("\n", self.file.newline))
 
-    def _moved_paths(self, move: Callable[[str], str]) -> Iterator[Edit]:
+    def _moved_paths(self, move: Callable[[str], str]) -> Iterator[Edit[bytes]]:
         for element in self.file.root.iter():
             is_file = element.tag in TYPED_VALUES and element.get("type") == "file"
             name = "value" if is_file else PATH_ATTRIBUTES.get(element.tag, "")

@@ -11,10 +11,8 @@ from defusedxml.ElementTree import XMLParser
 from tileloom.errors import FileError
 from tileloom.files import read_bytes
 from tileloom.formats.contents import MAX_NESTING, too_deep
-from tileloom.formats.tiled.edits import Span
+from tileloom.formats.splicing import Edit, Span
 from tileloom.formats.tiled.names import NOT_IN_XML
-
-Edit = tuple[Span, bytes]
 
 START_TAG = re.compile(r"""<[^\s/>]+(?:"[^"]*"|'[^']*'|[^"'>])*+>""")
 ATTRIBUTE = re.compile(r"""\s([^\s=]+)\s*+=\s*("[^"]*"|'[^']*')""")
@@ -50,16 +48,16 @@ class XmlFile:
         text = self._text(element)
         return text[len(_start_tag(text)) :]
 
-    def with_content(self, element: Element, content: str) -> Edit:
+    def with_content(self, element: Element, content: str) -> Edit[bytes]:
         start, end = self.spans[element]
         tag = _start_tag(self._text(element))
-        return (start + len(self._encoded(tag)), end), self._encoded(content)
+        return Edit(start + len(self._encoded(tag)), end, self._encoded(content))
 
-    def with_appended(self, element: Element, content: str) -> Edit:
+    def with_appended(self, element: Element, content: str) -> Edit[bytes]:
         end = self.spans[element][1]
-        return (end, end), self._encoded(content)
+        return Edit(end, end, self._encoded(content))
 
-    def with_attribute(self, element: Element, name: str, value: str) -> Edit:
+    def with_attribute(self, element: Element, name: str, value: str) -> Edit[bytes]:
         if NOT_IN_XML.search(value):
             raise FileError(f"a copy of {self.path} cannot refer to {value!r}, since XML forbids a character in it")
         tag, escaped = _start_tag(self._text(element)), value.translate(ESCAPES)
@@ -70,7 +68,7 @@ class XmlFile:
             opening = f"<{element.tag}"
             new = f'{opening} {name}="{escaped}"{tag.removeprefix(opening)}'
         start = self.spans[element][0]
-        return (start, start + len(self._encoded(tag))), self._encoded(new)
+        return Edit(start, start + len(self._encoded(tag)), self._encoded(new))
 
     def _text(self, element: Element) -> str:
         start, end = self.spans[element]

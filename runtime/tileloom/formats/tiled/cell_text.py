@@ -1,30 +1,15 @@
-"""Changing parts of a file's text, so that all the rest stays as it was saved."""
+"""New cells in the text of a layer's data, which keeps its layout and comments."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from itertools import count
-from typing import AnyStr
 
 import numpy as np
 
 from tileloom.maps import Array
 
-Span = tuple[int, int]  # start, end
-
 # A number or a run of base64, as group 1. The XML markup that may lie between them is matched only to pass over it.
 WORD = re.compile(r"<!--.*?-->|<\?.*?\?>|<!\[CDATA\[|&#\w+;|([\w+/=.-]+)", re.DOTALL)
-
-
-def spliced(whole: AnyStr, edits: Iterable[tuple[Span, AnyStr]]) -> AnyStr:
-    """`whole`, with new text in each span. No two spans overlap."""
-    parts = []
-    done = 0
-    for (start, end), new in sorted(edits, key=lambda edit: edit[0]):
-        parts.append(whole[done:start])
-        parts.append(new)
-        done = end
-    parts.append(whole[done:])
-    return whole[:0].join(parts)
 
 
 def with_numbers(text: str, old: Array, new: Array) -> str:
