@@ -157,7 +157,7 @@ def test_a_goal_that_the_tile_set_would_lose_is_refused_by_name_or_skipped_in_a_
     plain = "#####\n#@$.#\n#####\n"
     saved(tmp_path, "plain.xsb", plain)
     path = saved(tmp_path, "stacked.xsb", f"{plain}\n#####\n{row}\n#####\n")
-    with pytest.raises(FileError, match=f"stacked.xsb, line 6, column 3: .* is {what}") as refusal:
+    with pytest.raises(FileError, match=f"stacked.xsb, the level on line 5, cell 2,1: .* is {what}") as refusal:
         load_dataset([path], sokoban)
     with pytest.raises(FileError, match=what):
         read_maps(path, sokoban)
