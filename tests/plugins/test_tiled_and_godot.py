@@ -329,6 +329,48 @@ def test_tiles_are_read_and_painted_as_the_command_line_does(editor, tower, cli,
     assert gids_in(tmp_path / "after.tmx") == gids_in(tmp_path / "expected.tmx") != gids_in(tmp_path / "before.tmx")
 
 
+# The editor's monster becomes a second kind of resource, or of wall.
+PALETTES = {
+    "a cell that is drawn as it was keeps its variant": ("resource", "weights = [1, 0]", ""),
+    "the map's own wall is gone on with": ("wall", "weights = [1, 0]\none_per_map = true", ""),
+    "doors that are kept get their keys": ("resource", "weights = [0, 1]", f"locks = [{{door = {DOOR}, key = 3}}]"),
+}
+
+
+@pytest.mark.parametrize("case", PALETTES)
+def test_a_redraw_with_a_palette_or_locks_is_that_of_the_command_line(editor, tower, cli, tmp_path, case):
+    doubled, entry, rules = PALETTES[case]
+    model, names = tower_with_tile(tmp_path, MONSTER, editor_ids=[EMPTY]), list(tower.tileset.names)
+    tables = [rules]
+    for tile, name in enumerate(names):
+        if name == doubled:
+            tables.append(f'[[tiles]]\nname = "{name}"\neditor_ids = {[tile, MONSTER]}\n{entry}')
+        elif tile != MONSTER:
+            tables.append(f'[[tiles]]\nname = "{name}"\neditor_ids = [{tile}]')
+    model.with_suffix(".palette.toml").write_text("\n".join(tables))
+    names[MONSTER] = doubled
+    editor.name_tile(MONSTER, doubled)
+    [level] = tower.generate(seed=3, counts={"monster": 0, "door": 4, "resource": 30, "entrance": 2})
+    tiles = np.where(level.tiles == tower.tileset.id(doubled), MONSTER, level.tiles)
+    if rules:
+        tiles.flat[np.flatnonzero(tiles == MONSTER)[::2]] = RESOURCE  # the keys
+    editor.paint("Floor", [[x, y, int(tile), 0] for (y, x), tile in np.ndenumerate(tiles)])
+    write_tmx(tmp_path / "before.tmx", editor.cells(), names)
+    options = ["--from", "before.tmx", "--region", "2,2,9,9", "--seed", 1, "--count", "monster=0", "--device", "cpu"]
+    done = cli("generate", "--model", model, *options, "-o", "expected.tmx")
+    assert done.returncode == 0, done.stderr
+
+    editor.use_model(str(model))
+    editor.outcome()
+    editor.select([2, 2, 9, 9])
+    editor.set_seed("1")
+    editor.set_count(0, "monster", "0")
+    message = editor.draw()
+    write_tmx(tmp_path / "after.tmx", editor.cells(), names)
+    assert gids_in(tmp_path / "after.tmx") == gids_in(tmp_path / "expected.tmx") != gids_in(tmp_path / "before.tmx")
+    assert re.search(r"changed \d+ cell", done.stderr)[0] in message
+
+
 def test_a_tile_is_found_among_thousands_in_another_tileset(editor, tmp_path):
     Image.new("RGBA", (1024, 1024), "red").save(tmp_path / "large.png")
     editor.name_tile(DOOR, "")
@@ -375,7 +417,7 @@ def test_only_what_the_designer_chose_is_sent_and_kept_cells_are_told(editor, tm
         editor.process.wait(PATIENCE)
     sent = map(json.loads, requests.read_text().splitlines())
     usual, unconnected = (request["params"] for request in sent if request["method"] == "generate")
-    assert {name for name, value in usual.items() if value != {}} == {"model", "source", "region", "seed"}
+    assert {name for name, value in usual.items() if value not in ({}, None)} == {"model", "source", "region", "seed"}
     assert unconnected["connected"] is False
 
 

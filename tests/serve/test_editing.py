@@ -1,10 +1,13 @@
 """`match` and `paint`, as an editor's plugin calls them."""
 
+from dataclasses import replace
+
 import msgspec
 import pytest
 
 from tileloom.formats.matching import Matcher
 from tileloom.maps.editor_tiles import EditorTiles
+from tileloom.maps.palette import PaletteEntry
 from tileloom.maps.tileset import Tile, TileSet
 from tileloom.serve import editing
 from tileloom.serve.messages import EditorTile, MatchParams, PaintParams, Stroke
@@ -43,6 +46,7 @@ def test_a_layer_goes_to_the_models_tiles_and_only_changed_cells_of_the_region_c
     params = {"map": described(), "region": [0, 0, 4, 1]}
     assert client.call("match", **params) == {
         "source": rows([FLOOR, WALL, WALL, UNDRAWN, WALL], FLOOR),
+        "source_ids": None,
         "unmapped": None,
         "missing": ["door", "resource", "monster", "entrance"],
     }
@@ -123,3 +127,10 @@ def test_a_mistake_is_named(client, params, words):
     with pytest.raises(ServerError, match=words) as caught:
         client.call("paint", **{"map": described(), "region": TOP_ROW, "tiles": rows([WALL] * 5, WALL)} | params)
     assert caught.value.kind == "request"
+
+
+def test_a_model_with_a_palette_is_told_each_cells_editor_id():
+    grass, rock = TRAINED.tiles
+    with_palette = replace(TRAINED, tiles=(replace(grass, palette=PaletteEntry((1, 1))), rock))
+    matched = match(with_palette, described(names=["outside"], named=[]))
+    assert matched.source_ids == rows([7, 8, 8, None, None], 7)

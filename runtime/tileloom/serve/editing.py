@@ -5,7 +5,7 @@ import numpy as np
 from tileloom.errors import RequestError, unknown
 from tileloom.formats.matching import Matcher
 from tileloom.formats.tile_info import TileInfo
-from tileloom.maps import UNDRAWN, Array
+from tileloom.maps import UNDRAWN, Array, Grid
 from tileloom.maps.palette import NO_ID, Painted
 from tileloom.maps.tileset import TileSet
 from tileloom.options import AREA, to_grid, to_mask
@@ -17,12 +17,13 @@ def match(tileset: TileSet, params: MatchParams) -> Matched:
     matcher, layer, region = _open(tileset, params)
     missing = _missing(matcher, layer)
     if unmapped := _first_unmapped(matcher, layer):
-        return Matched(None, unmapped, missing)
+        return Matched(None, None, unmapped, missing)
     [source] = matcher.grids(layer, layer.maps)
+    source_ids = _source_ids(matcher, layer, source) if tileset.has_palette else None
     walls = np.flatnonzero(tileset.having("wall"))
     if walls.size:  # nothing can walk on an empty cell that stays empty
         source[(source == UNDRAWN) & ~region] = walls[0]
-    return Matched(source.tolist(), None, missing)
+    return Matched(source.tolist(), source_ids, None, missing)
 
 
 def paint(tileset: TileSet, params: PaintParams) -> Strokes:
@@ -54,6 +55,12 @@ def _open(tileset: TileSet, params: MatchParams) -> tuple[Matcher, DescribedLaye
         raise unknown("tile for the layer's empty cells", layer.empty_name, tileset.names)
     height, width = layer.maps[0].values.shape
     return matcher, layer, to_mask("region", AREA.check("region", params.region), height, width)
+
+
+def _source_ids(matcher: Matcher, layer: DescribedLayer, source: Grid) -> list[list[int | None]]:
+    editor_ids = matcher.editor_ids(layer, layer.maps[0]).astype(object)
+    editor_ids[source == UNDRAWN] = None
+    return editor_ids.tolist()
 
 
 def _first_unmapped(matcher: Matcher, layer: DescribedLayer) -> tuple[int, int] | None:

@@ -223,9 +223,11 @@ class Matched(Struct):
     """`source` is for `generate`. It is null if a tile stands for nothing, and `unmapped` is then its first cell.
 
     `missing` names the model's tiles that nothing stands for, which therefore cannot be painted.
+    `source_ids` is for `generate` too: each cell's editor id, or null. It is null unless the model has a palette.
     """
 
     source: Rows | None
+    source_ids: list[list[int | None]] | None
     unmapped: Cell | None
     missing: list[str]
 

@@ -56,20 +56,17 @@ func accepts(matched: Dictionary, counts: Dictionary) -> bool:
 	return not problem
 
 
-## Takes the result of `paint`, and returns how many cells changed.
-func write(strokes: Array, undo_redo: EditorUndoRedoManager) -> int:
+## Takes the result of `paint`.
+func write(strokes: Array, undo_redo: EditorUndoRedoManager) -> void:
 	if not _is_as_read() or not strokes:
-		return 0
-	var changed := 0
+		return
 	for stroke: Dictionary in strokes:
 		for cell: Array in stroke.cells:
 			described.set_cell(_layer, _cell_of(cell), stroke.tile)
-		changed += stroke.cells.size()
 	undo_redo.create_action("Draw with Tileloom", UndoRedo.MERGE_DISABLE, _layer)
 	undo_redo.add_do_property(_layer, "tile_map_data", _layer.tile_map_data)
 	undo_redo.add_undo_property(_layer, "tile_map_data", _data)
 	undo_redo.commit_action(false)
-	return changed
 
 
 func _is_as_read() -> bool:

@@ -101,7 +101,7 @@ func _redraw(canvas: Canvas, params: Dictionary) -> void:
 		return
 	if not canvas.accepts(matched, params.counts):
 		return dock.fail(canvas.problem)
-	params.merge({"model": model.title, "source": matched.source, "region": canvas.area})
+	params.merge({"model": model.title, "source": matched.source, "source_ids": matched.source_ids, "region": canvas.area})
 	var generated := await _ask("generate", params)
 	if not generated:
 		return
@@ -109,10 +109,10 @@ func _redraw(canvas: Canvas, params: Dictionary) -> void:
 	var painted := await _ask("paint", layer.merged({"tiles": map.tiles, "editor_ids": map.get("editor_ids")}))
 	if not painted:
 		return
-	var changed := canvas.write(painted.strokes, get_undo_redo())
+	canvas.write(painted.strokes, get_undo_redo())
 	if canvas.problem:
 		return dock.fail(canvas.problem)
-	dock.finish(_summary(map, changed))
+	dock.finish(_summary(map))
 
 
 ## Returns the method's result, or nothing after showing its error.
@@ -123,8 +123,7 @@ func _ask(method: String, params: Dictionary) -> Dictionary:
 	return reply.get("result", {})
 
 
-## `changed` is counted on the layer, where a palette can change a cell that is still the same to the model.
-static func _summary(map: Dictionary, changed: int) -> String:
+static func _summary(map: Dictionary) -> String:
 	var kept := " and had to keep %d" % map.kept if map.get("kept") else ""
-	var summary := "Seed %d changed %d %s%s." % [map.seed, changed, "cell" if changed == 1 else "cells", kept]
+	var summary := "Seed %d changed %d %s%s." % [map.seed, map.changed, "cell" if map.changed == 1 else "cells", kept]
 	return "\n".join([summary] + map.notes)

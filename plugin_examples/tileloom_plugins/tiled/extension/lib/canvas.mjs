@@ -86,14 +86,13 @@ export class Canvas {
                             "turn off Keep cells under scenery to redraw them.");
     }
 
-    // Takes the result of `paint`, and returns how many cells changed.
+    // Takes the result of `paint`.
     write(strokes) {
         this.checkOpen();
         if (JSON.stringify(this.read()) !== JSON.stringify(this.contents))
             throw new Error("The layer changed while Tileloom was drawing, so it was left as it is. Draw again.");
         if (strokes.length)
             this.map.macro("Draw with Tileloom", () => this.paint(strokes));
-        return strokes.reduce((sum, stroke) => sum + stroke.cells.length, 0);
     }
 
     paint(strokes) {

@@ -7,10 +7,9 @@ import { Settings } from "./settings.mjs";
 
 const READY = "Select cells with any selection tool, or fill the layer.";
 
-// `changed` is counted on the layer, where a palette can change a cell that is still the same to the model.
-function summaryOf(map, changed, underScenery) {
+function summaryOf(map, underScenery) {
     const kept = map.kept ? ` and had to keep ${map.kept}` : "";
-    const lines = [`Seed ${map.seed} changed ${changed} ${changed === 1 ? "cell" : "cells"}${kept}.`];
+    const lines = [`Seed ${map.seed} changed ${map.changed} ${map.changed === 1 ? "cell" : "cells"}${kept}.`];
     if (underScenery)
         lines.push(`It kept ${underScenery} under scenery.`);
     return lines.concat(map.notes).join("\n");
@@ -45,10 +44,10 @@ export class Controller {
             const params = this.choices.toParams(newSeed);
             const canvas = new Canvas(this.description, fill);
             this.say("Drawing...");
-            this.match(canvas, params, source => this.generate(canvas, params, source, map => {
-                this.paint(canvas, map, changed => {
+            this.match(canvas, params, matched => this.generate(canvas, params, matched, map => {
+                this.paint(canvas, map, () => {
                     this.filledLayer = fill ? canvas.layer : null;
-                    this.finish(summaryOf(map, changed, canvas.underScenery));
+                    this.finish(summaryOf(map, canvas.underScenery));
                     tiled.log(`Tileloom: ${this.message}`);
                 });
             }));
@@ -60,18 +59,21 @@ export class Controller {
             canvas.check(matched, params.counts);
             if (this.choices.keepScenery)
                 canvas.leaveOutScenery(matched.source);
-            then(matched.source);
+            then(matched);
         });
     }
 
-    generate(canvas, params, source, then) {
-        Object.assign(params, { model: this.model.name, source, region: canvas.mask });
+    generate(canvas, params, { source, source_ids }, then) {
+        Object.assign(params, { model: this.model.name, source, source_ids, region: canvas.mask });
         this.server.call("generate", params, ({ maps }) => then(maps[0]));
     }
 
     paint(canvas, { tiles, editor_ids }, then) {
         const params = { model: this.model.name, map: canvas.described, region: canvas.mask, tiles, editor_ids };
-        this.server.call("paint", params, ({ strokes }) => then(canvas.write(strokes)));
+        this.server.call("paint", params, ({ strokes }) => {
+            canvas.write(strokes);
+            then();
+        });
     }
 
     // The selection, with a new seed. With no selection, the whole layer, but only if it was just filled.
