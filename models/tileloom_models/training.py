@@ -28,6 +28,7 @@ from tileloom_models.processes import Team, join_team
 from tileloom_models.run_folder import plan_run
 
 Batch = dict[str, Array]
+FINE_TUNING_RATE = 1e-3
 WARM_UP = 0.03
 AVERAGED_PART = 20  # the weights are averaged over about the last twentieth of the steps
 VALIDATIONS = 16

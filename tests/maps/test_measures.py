@@ -5,10 +5,12 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from scipy import ndimage
 
-from tileloom.maps.conditions import THIRDS, Condition, fit_conditions, labels_of
+from tileloom.maps.conditions import Condition, labels_of
 from tileloom.maps.connectivity import components
 from tileloom.maps.measures import measure
-from tileloom.maps.symmetry import SYMMETRIES, turn, turns
+from tileloom.maps.symmetry import SYMMETRIES
+from tileloom_models.maskgit.levels import THIRDS, fit_conditions
+from tileloom_models.turns import turn, turns
 
 
 def parse(text):

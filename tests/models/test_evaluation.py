@@ -14,7 +14,7 @@ from tileloom.engine.batching import Capacity
 from tileloom.errors import FileError, RequestError, RuleError
 from tileloom.formats import write_maps
 from tileloom.generate.profile import Profile, Sampling
-from tileloom.maps.conditions import THIRDS, Condition
+from tileloom.maps.conditions import Condition
 from tileloom.maps.symmetry import SYMMETRIES
 from tileloom.maps.tileset import Tile, TileSet
 from tileloom.play.episodes import Episodes
@@ -22,6 +22,7 @@ from tileloom.play.world import WorldModel
 from tileloom_models.evaluation.contact_sheet import contact_sheet
 from tileloom_models.evaluation.run import evaluate
 from tileloom_models.evaluation.table import to_table
+from tileloom_models.maskgit.levels import THIRDS
 
 TILES = TileSet((Tile("floor", "."), Tile("wall", "#", "wall"), Tile("gem", "$", "item", density=True)))
 GEMS = Condition("gem", THIRDS, (0.15, 0.55))

@@ -6,8 +6,7 @@ import pytest
 from tileloom import Generator
 from tileloom.generate.profile import Profile
 from tileloom.generate.request import Request
-from tileloom.maps.conditions import THIRDS, Condition
-from tileloom.maps.symmetry import turn, turns
+from tileloom.maps.conditions import Condition
 from tileloom.maps.tileset import FLIPS, Tile, TileSet
 from tileloom_models.evaluation import diversity
 from tileloom_models.evaluation.nearest import nearest_matches
@@ -16,6 +15,8 @@ from tileloom_models.evaluation.pieces import pieces_of
 from tileloom_models.evaluation.response import Response, response
 from tileloom_models.evaluation.satisfaction import satisfaction
 from tileloom_models.evaluation.tell_apart import tell_apart
+from tileloom_models.maskgit.levels import THIRDS
+from tileloom_models.turns import turn, turns
 
 TILES = TileSet((Tile("floor", "."), Tile("wall", "#", "wall"), Tile("door", "E", "entrance")), FLIPS)
 MANY = TileSet(tuple(Tile(f"tile-{index}", chr(0x4E00 + index)) for index in range(600)))

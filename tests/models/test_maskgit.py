@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 import torch
 
-from tileloom.maps.symmetry import turn, turns
 from tileloom_exporter.generator import random_inputs
 from tileloom_models.blocks import Block
 from tileloom_models.checkpoints import load_checkpoint
@@ -15,6 +14,7 @@ from tileloom_models.maskgit.examples import Examples
 from tileloom_models.maskgit.network import MaskGIT
 from tileloom_models.maskgit.priors import fit_profile, maps_to_record
 from tileloom_models.quantiser import Quantiser
+from tileloom_models.turns import turn, turns
 
 TOWER = Path(__file__).parents[2] / "models" / "pretrained" / "tower" / "checkpoint.safetensors"
 

@@ -7,9 +7,9 @@ import numpy as np
 
 from tileloom.maps import Array, Grid
 from tileloom.maps.measures import stacks
-from tileloom.maps.symmetry import turn, turns
 from tileloom.maps.tileset import TileSet
 from tileloom_models.evaluation.pieces import pieces_of
+from tileloom_models.turns import turn, turns
 
 BLANK_SHARE = 0.9  # of one tile: open sky or solid rock matches any level, and is no sign of copying
 PAIRS_AT_ONCE = 2**18

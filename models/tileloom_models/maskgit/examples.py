@@ -8,9 +8,10 @@ from tileloom.generate.profile import Profile
 from tileloom.maps import Array, Grid
 from tileloom.maps.conditions import labels_of
 from tileloom.maps.measures import count_values, measure
-from tileloom.maps.symmetry import SYMMETRIES, flips_needed, images, symmetry_of, turns
+from tileloom.maps.symmetry import SYMMETRIES, flips_needed, images, symmetry_of
 from tileloom_models.maskgit.masks import draw_masks
 from tileloom_models.training import Batch
+from tileloom_models.turns import turns
 
 SMALL_CROP_SHARE = 0.12  # of batches
 CROP_WEIGHT = 0.3  # of a larger map, beside one that has just the batch's shape

@@ -7,12 +7,12 @@ import numpy as np
 
 from tileloom.generate.profile import MAPS_FOR_COUNT_RULES, Profile
 from tileloom.maps import MAX_SIDE, MIN_SIDE, Grid
-from tileloom.maps.conditions import fit_conditions
 from tileloom.maps.measures import measure
-from tileloom.maps.symmetry import turn, turns
 from tileloom.maps.tileset import TileSet
 from tileloom_models.maskgit.config import NetworkConfig
+from tileloom_models.maskgit.levels import fit_conditions
 from tileloom_models.maskgit.style import VIEWS
+from tileloom_models.turns import turn, turns
 
 CONNECTED_SHARE = 0.8
 MAX_WINDOW = 20

@@ -10,18 +10,20 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from tileloom.engine.manifest import Manifest
-from tileloom.errors import RuleError
+from tileloom.engine.manifest import Manifest, reading
+from tileloom.errors import RequestError, RuleError
 from tileloom.formats import write_maps
 from tileloom.generate.generator import Generator
 from tileloom.generate.profile import Profile, Summaries
 from tileloom.maps import Grid
 from tileloom.maps.measures import stacks
-from tileloom_models.maskgit.config import NetworkConfig
+from tileloom.maps.tileset import TileSet
+from tileloom_models.checkpoints import Checkpoint
+from tileloom_models.maskgit.config import PRESETS, NetworkConfig
 from tileloom_models.maskgit.eager import EagerNetwork
 from tileloom_models.maskgit.examples import Examples
 from tileloom_models.maskgit.network import MaskGIT
-from tileloom_models.maskgit.priors import maps_to_record
+from tileloom_models.maskgit.priors import MAX_WINDOW, fit_profile, maps_to_record
 from tileloom_models.training import Batch, Task
 
 COMMITMENT = 0.02
@@ -99,3 +101,22 @@ class MapTask(Task):
         except RuleError:  # an untrained network may paint itself into a corner, and that must not end the run
             maps = generator.generate(n, 0, raw=True, width=width, height=height)
         write_maps(folder / "samples.png", [sample.tiles for sample in maps], self.profile.tileset)
+
+
+def task_for_maps(
+    grids: Sequence[Grid], tileset: TileSet, preset: str, window: int | None, seed: int, start: Checkpoint | None
+) -> MapTask:
+    """A new network of the preset's size; or, to fine-tune, the one in `start`."""
+    config, earlier = PRESETS[preset], None
+    if start:
+        with reading(start.path):
+            config, earlier = NetworkConfig(**start.manifest["network"]), Profile.from_manifest(start.manifest)
+        if earlier.tileset.names != tileset.names:
+            raise RequestError(f"fine-tuning needs the checkpoint's tiles in order: {', '.join(earlier.tileset.names)}")
+    profile = fit_profile(grids, tileset, config, window or MAX_WINDOW)
+    if earlier:  # the weights have an embedding for each of its conditions and levels
+        profile = replace(profile, conditions=earlier.conditions, period=earlier.period)
+    task = MapTask(grids, profile, config, seed)
+    if start:
+        start.load_into(task.network)
+    return task

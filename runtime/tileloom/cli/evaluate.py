@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from tileloom.cli.console import say
-from tileloom.cli.options import device_option, model_option
+from tileloom.cli.options import device_option, model_option, threads_option
 from tileloom.cli.planning import force_option, outputs_of
 from tileloom.cli.request_options import keywords_of, request_options
 from tileloom.errors import FileError, RequestError
@@ -21,9 +21,13 @@ FOR_WORLD_MODELS = ("paths", "model", "outputs", "as_json", "force", "device")
 @click.argument("paths", metavar="MAPS...", nargs=-1, required=True)
 @model_option()
 @click.option("--train", metavar="MAPS", multiple=True, help="A file or folder that the model was trained on.")
-@click.option("-n", type=int, help="How many maps to draw.  [default: 200, or fewer of large maps]")
-@click.option("--per-level", type=int, help="Maps for each level of each condition; 0 skips them.  [default: up to 24]")
-@click.option("--seed", type=int, default=0, show_default=True)
+@click.option("-n", type=click.IntRange(1), help="How many maps to draw.  [default: 200, or fewer of large maps]")
+@click.option(
+    "--per-level",
+    type=click.IntRange(0),
+    help="Maps for each level of each condition; 0 skips them.  [default: up to 24]",
+)
+@click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
 @click.option(
     "-o", "--output", "outputs", metavar="FILE", multiple=True, help="Also write .json, .txt or a .png sheet."
 )
@@ -31,7 +35,7 @@ FOR_WORLD_MODELS = ("paths", "model", "outputs", "as_json", "force", "device")
 @force_option
 @request_options(without=("n", "seed", "start", "keys", "arrival", "chain"))
 @device_option
-@click.option("--threads", type=int, help="How many cores to use. The default is all.")
+@threads_option
 def command(
     paths: tuple[str, ...],
     model: str,

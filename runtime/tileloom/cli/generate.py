@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from tileloom.cli.console import say
-from tileloom.cli.options import device_option, just_one, model_option
+from tileloom.cli.options import device_option, just_one, model_option, threads_option
 from tileloom.cli.planning import force_option, outputs_of
 from tileloom.cli.request_options import keywords_of, palette_option, request_options
 from tileloom.files import replacing
@@ -31,7 +31,7 @@ REPORT_START = re.compile(rb'\{"seed": \d+, "counts": ')
 @click.option("--accept", metavar="COMMAND", help="Your own test: it reads a map as text, and exits with 0 to keep it.")
 @palette_option
 @device_option
-@click.option("--threads", type=int, help="How many cores to use. The default is all.")
+@threads_option
 @click.option("--cuda-graphs", is_flag=True, help="Replay CUDA graphs. Not yet tried on a real GPU.")
 def command(
     model: str,

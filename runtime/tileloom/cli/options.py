@@ -13,6 +13,7 @@ device_option = click.option(
     default="auto",
     help="auto picks CUDA if it works; cuda never falls back.",
 )
+threads_option = click.option("--threads", type=click.IntRange(1), help="How many cores to use. The default is all.")
 
 
 def model_option(default: str = "tower") -> Callable[[Any], Any]:

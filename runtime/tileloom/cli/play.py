@@ -12,8 +12,13 @@ from tileloom.errors import RequestError
 @model_option("sokoban-world")
 @click.option("--actions", help="Play these and stop: first letters (uurdl), or names with commas (up,up,right).")
 @click.option("-o", "--output", metavar="FILE", help="Write the frames: .txt, .gif, or a .png sheet.")
-@click.option("--temperature", type=float, default=0.0, help="0 takes the likeliest outcome; 1 samples as in the game.")
-@click.option("--seed", type=int, help="Repeats the same sampled outcomes.")
+@click.option(
+    "--temperature",
+    type=click.FloatRange(0),
+    default=0.0,
+    help="0 takes the likeliest outcome; 1 samples as in the game.",
+)
+@click.option("--seed", type=click.IntRange(0), help="Repeats the same sampled outcomes.")
 @force_option
 @device_option
 def command(

@@ -11,11 +11,20 @@ from tileloom.errors import RequestError
 from tileloom.options import parse_names, parse_size
 
 
+def _setting(text: str) -> tuple[str, Any]:
+    name, equals, value = text.partition("=")
+    if not equals:
+        raise ValueError(f"it must look like is_slippery=false, not {text!r}")
+    with suppress(ValueError):
+        return name, json.loads(value.lower() if value in ("True", "False") else value)
+    return name, value
+
+
 @click.command("record")
 @click.argument("environment")
 @click.option("-o", "--output", metavar="NAME.npz", required=True, help="The episodes file to write.")
-@click.option("-n", "--episodes", type=int, default=200, show_default=True, help="How many episodes.")
-@click.option("--steps", type=int, default=50, show_default=True, help="The most steps in an episode.")
+@click.option("-n", "--episodes", type=click.IntRange(1), default=200, show_default=True, help="How many episodes.")
+@click.option("--steps", type=click.IntRange(1), default=50, show_default=True, help="The most steps in an episode.")
 @click.option("--observations", is_flag=True, help="Record the observations, tile ids or pixels, not the rendering.")
 @click.option(
     "--size",
@@ -24,10 +33,15 @@ from tileloom.options import parse_names, parse_size
     help="Scale pictures to this, best with 8 pixels a game cell. Default: up to 128.",
 )
 @click.option(
-    "--action-names", metavar="A,B,...", help="Names for the actions, in order. The default is their numbers."
+    "--action-names",
+    metavar="A,B,...",
+    type=parse_names,
+    help="Names for the actions, in order. The default is their numbers.",
 )
-@click.option("--set", "settings", metavar="NAME=VALUE", multiple=True, help="An argument for the environment.")
-@click.option("--seed", type=int, default=0, show_default=True)
+@click.option(
+    "--set", "settings", metavar="NAME=VALUE", type=_setting, multiple=True, help="An argument for the environment."
+)
+@click.option("--seed", type=click.IntRange(0), default=0, show_default=True)
 @force_option
 def command(
     environment: str,
@@ -36,8 +50,8 @@ def command(
     steps: int,
     observations: bool,
     size: tuple[int, int] | None,
-    action_names: str | None,
-    settings: tuple[str, ...],
+    action_names: list[str] | None,
+    settings: tuple[tuple[str, Any], ...],
     seed: int,
     force: bool,
 ) -> None:
@@ -50,31 +64,17 @@ def command(
     check_name(output)
     outputs_of(None, [], force).add_new(output)
     os.environ.setdefault("SDL_VIDEODRIVER", "dummy")  # pygame then needs no display
-    arguments: dict[str, Any] = dict(map(_setting, settings)) | ({} if observations else {"render_mode": "rgb_array"})
+    arguments = dict(settings)
+    if not observations:
+        arguments["render_mode"] = "rgb_array"
     try:
         env = gymnasium.make(environment, **arguments)
     except Exception as error:  # an environment may raise anything at an argument that it does not like
         raise RequestError(f"Gymnasium cannot make {environment}: {error}") from None
     try:
         with closing(env):
-            recorded = record(
-                env,
-                episodes,
-                steps,
-                seed=seed,
-                size=size,
-                action_names=parse_names(action_names) if action_names else (),
-            )
+            recorded = record(env, episodes, steps, seed=seed, size=size, action_names=action_names or ())
     except gymnasium.error.Error as error:
         raise RequestError(f"{environment} stopped: {error}") from None
     recorded.save(output)
     say(f"wrote {output}: {len(recorded)} episodes of {len(recorded.actions)} steps in all, with {recorded.form}")
-
-
-def _setting(text: str) -> tuple[str, Any]:
-    name, equals, value = text.partition("=")
-    if not equals:
-        raise RequestError(f"--set must look like is_slippery=false, not {text!r}")
-    with suppress(ValueError):
-        return name, json.loads(value.lower() if value in ("True", "False") else value)
-    return name, value

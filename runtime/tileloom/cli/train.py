@@ -1,4 +1,3 @@
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +13,7 @@ if TYPE_CHECKING:
     from tileloom_models.checkpoints import Checkpoint
     from tileloom_models.training import Task
 
-FINE_TUNING_RATE = 1e-3
+ABOVE_ZERO = click.FloatRange(0, min_open=True)
 
 
 @click.command("train")
@@ -27,10 +26,10 @@ FINE_TUNING_RATE = 1e-3
 @click.option("--preset", type=click.Choice(["default", "large", "reference"]), help="The network's size.")
 @click.option("--window", type=click.IntRange(8, 64), help="Larger maps are learned in windows of this side.")
 @click.option("--init", metavar="CHECKPOINT", help="Fine-tune: start from a checkpoint's weights and tiles.")
-@click.option("--minutes", type=float, default=10, show_default=True, help="How long to train, in all.")
-@click.option("--steps", type=int, help="Train for this many steps instead.")
-@click.option("--batch", type=int, default=32, show_default=True, help="Examples a step.")
-@click.option("--rate", type=float, help="The peak learning rate.  [default: 0.003, or 0.001 with --init]")
+@click.option("--minutes", type=ABOVE_ZERO, default=10, show_default=True, help="How long to train, in all.")
+@click.option("--steps", type=click.IntRange(1), help="Train for this many steps instead.")
+@click.option("--batch", type=click.IntRange(1), default=32, show_default=True, help="Examples a step.")
+@click.option("--rate", type=ABOVE_ZERO, help="The peak learning rate.  [default: 0.003, or 0.001 with --init]")
 @click.option("--seed", type=click.IntRange(0, 2**63 - 1), default=0)
 @click.option("--device", type=click.Choice(["auto", "cpu", "cuda", "mps"]), default="auto")
 @click.option("--resume", is_flag=True, help="Go on from the folder's last checkpoint.")
@@ -74,7 +73,7 @@ def command(
     # From here on, PyTorch is needed.
     from tileloom.formats.tiles_toml import read_tileset
     from tileloom_models.checkpoints import load_checkpoint
-    from tileloom_models.training import Schedule, train
+    from tileloom_models.training import FINE_TUNING_RATE, Schedule, train
 
     usual_rate = FINE_TUNING_RATE if init else Schedule.rate
     schedule = Schedule(rate=usual_rate if rate is None else rate, **settings)
@@ -86,9 +85,11 @@ def command(
         task = world = task_for(paths, read_tileset(tiles) if tiles else None, folder, schedule, resume, start)
         schedule = world.schedule
     else:
+        from tileloom_models.maskgit.task import task_for_maps
+
         start = load_checkpoint(init, "generator") if init else None
         data = _load(paths, tiles or _earlier_tiles(folder, start), layer, folder, is_leader())
-        task = _map_task(data, start, preset or "default", window, schedule.seed)
+        task = task_for_maps(data.grids, data.tileset, preset or "default", window, schedule.seed, start)
 
     history = train(task, folder, schedule, resume, force)
     if not is_leader():
@@ -138,25 +139,3 @@ def _load(
         if data.inferred:
             say(f"the tile set is a guess: check {toml} beside tileloom-tiles.png")
     return data
-
-
-def _map_task(data: "DataSet", start: "Checkpoint | None", preset: str, window: int | None, seed: int) -> "Task":
-    from tileloom.engine.manifest import reading
-    from tileloom.generate.profile import Profile
-    from tileloom_models.maskgit.config import PRESETS, NetworkConfig
-    from tileloom_models.maskgit.priors import fit_profile
-    from tileloom_models.maskgit.task import MapTask
-
-    config, earlier = PRESETS[preset], None
-    if start:
-        with reading(start.path):
-            config, earlier = NetworkConfig(**start.manifest["network"]), Profile.from_manifest(start.manifest)
-        if earlier.tileset.names != data.tileset.names:
-            raise RequestError(f"fine-tuning needs the checkpoint's tiles in order: {', '.join(earlier.tileset.names)}")
-    profile = fit_profile(data.grids, data.tileset, config, *([window] if window else []))
-    if earlier:  # the weights have an embedding for each of its conditions and levels
-        profile = replace(profile, conditions=earlier.conditions, period=earlier.period)
-    task = MapTask(data.grids, profile, config, seed)
-    if start:
-        start.load_into(task.network)
-    return task

@@ -1,7 +1,4 @@
-"""The symmetries that a map can have, and the turns that a tile set allows."""
-
-from collections.abc import Collection
-from itertools import product
+"""The symmetries that a map can have."""
 
 import numpy as np
 
@@ -16,7 +13,6 @@ MIRRORS: dict[str, tuple[tuple[int, ...], ...]] = {
     "rotate": ((-2, -1),),
 }
 SYMMETRIES = tuple(MIRRORS)
-Turn = tuple[bool, bool, bool]  # flip left-right, flip top-bottom, then transpose
 
 
 def images(grids: Array, symmetry: str) -> list[Array]:
@@ -32,17 +28,3 @@ def symmetry_of(grids: Array) -> Array:
 
 def flips_needed(symmetry: str) -> set[str]:
     return {"left-right" if axis == -1 else "top-bottom" for axes in MIRRORS[symmetry] for axis in axes}
-
-
-def turns(flips: Collection[str]) -> list[Turn]:
-    """Every rotation and flip that a tile set's flips combine to, the identity first."""
-    across, down, diagonal = (
-        (False, True) if flip in flips else (False,) for flip in ("left-right", "top-bottom", "diagonal")
-    )
-    return list(product(across, down, diagonal))
-
-
-def turn(grids: Array, how: Turn) -> Array:
-    across, down, diagonal = how
-    flipped = grids[..., :: -1 if down else 1, :: -1 if across else 1]
-    return flipped.swapaxes(-2, -1) if diagonal else flipped
