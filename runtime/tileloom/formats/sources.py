@@ -34,7 +34,7 @@ def read_maps(path: PathLike, tileset: TileSet, layer: LayerNames = None) -> lis
 
         return known_grids(path, editor, tileset, layer)
     file = open_maps(path, tileset, only_layer(layer))
-    return Matcher(tileset).grids(file, file.maps)
+    return Matcher(tileset).whole_grids(file)
 
 
 def read_source(path: PathLike, tileset: TileSet, layer: LayerNames = None) -> Source:

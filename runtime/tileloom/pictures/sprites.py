@@ -33,8 +33,9 @@ def tile_art(tileset: TileSet) -> Array:
     if stacks := tileset.stacks:
         return np.concatenate([batch[..., :3] for batch in stack_squares(stacks.shown, stacks.pictures, SIZE)])
     ground = np.zeros((SIZE, SIZE, 3))
-    for tile in [tile for tile in tileset.tiles if tile.look.sprite == "floor"][:1]:
-        ground = _paint(tile, ground)
+    floors = [tile for tile in tileset.tiles if tile.look.sprite == "floor"]
+    if floors:
+        ground = _paint(floors[0], ground)
     return np.array([_paint(tile, ground) for tile in tileset.tiles]).round().astype(np.uint8)
 
 

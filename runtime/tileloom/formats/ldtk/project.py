@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from tileloom.formats.contents import EditorFile, NoMaps, StoredMap, choose_layer, understanding
+from tileloom.formats.contents import MapFile, NoMaps, StoredMap, choose_layer, understanding
 from tileloom.formats.ldtk.art import update_art
 from tileloom.formats.ldtk.document import WHAT, Document, Level
 from tileloom.formats.ldtk.layers import Json, layer_of, read_values, store_values
@@ -18,7 +18,7 @@ def read(path: Path, data: Any, layer: str | None) -> "Project":
         return Project(path, data, layer)
 
 
-class Project(EditorFile):
+class Project(MapFile):
     suffixes = (".ldtk",)
 
     def __init__(self, path: Path, data: Json, layer: str | None) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from tileloom.formats.contents import EditorFile
+from tileloom.formats.contents import MapFile
 from tileloom.formats.layered import LayeredMap
 from tileloom.maps import Grid
 from tileloom.maps.palette import Painted
@@ -12,7 +12,7 @@ from tileloom.maps.tileset import TileSet
 
 
 @dataclass
-class LayeredFile(EditorFile):
+class LayeredFile(MapFile):
     """The values of its one map are ids in `tileset`."""
 
     layered: LayeredMap = field(kw_only=True)

@@ -1,6 +1,5 @@
 """An editor's map as stacks of a given tile set."""
 
-
 import numpy as np
 
 from tileloom.errors import FileError

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from tileloom.errors import FileError
 from tileloom.formats.contents import (
-    EditorFile,
+    MapFile,
     NoMaps,
     StoredMap,
     choose_layer,
@@ -40,7 +40,7 @@ def read(path: Path, data: Any, layer: str | None, tileset: TileSet | None = Non
     return file
 
 
-class TiledMap(EditorFile, HasTilesets):
+class TiledMap(MapFile, HasTilesets):
     """The map of an infinite layer is the smallest rectangle that holds its tiles: `box`."""
 
     def __init__(self, path: Path, document: XmlDocument | JsonDocument, layer: str | None) -> None:
