@@ -9,6 +9,7 @@ REACH = 2
 OFFSETS = [(y, x) for y in range(-REACH, REACH + 1) for x in range(-REACH, REACH + 1) if 0 < abs(y) + abs(x) <= REACH]
 BESIDE, FARTHER = 1.5, 0.6  # what each neighbour that matches adds to the logarithm of a place's weight
 UNSEEN = 1e-3  # the weight of a tile that the example lacks
+UNKNOWN = -1  # matches nothing
 CELLS_AT_ONCE = 256
 
 
@@ -24,8 +25,9 @@ class Counted:
         places = np.flatnonzero(example < tiles)
         places = places[np.argsort(example.flat[places], kind="stable")]
         kinds, starts = np.unique(example.flat[places], return_index=True)
-        there = _neighbours(example, places, outside=-1)  # [offsets, places]
-        here = _neighbours(np.where(tokens == tiles, -2, tokens), cells, outside=-2)  # [offsets, cells]
+        there = _neighbours(example, places, outside=tiles)  # [offsets, places]
+        beyond = tiles if feeds["edges"].all() else UNKNOWN  # a map's border matches the example's
+        here = _neighbours(np.where(tokens == tiles, UNKNOWN, tokens), cells, beyond)  # [offsets, cells]
         is_beside = np.abs(OFFSETS).sum(1) == 1
 
         counts = np.full((len(cells), tiles), UNSEEN, np.float32)

@@ -18,7 +18,8 @@ from tileloom.generate.unmasking import Drawing
 from tileloom.maps import UNDRAWN, Grid
 from tileloom.maps.conditions import SYMMETRY
 
-REPAIRS = 6  # of one start, before a fresh one, unless they leave ever fewer cells undrawn
+REPAIRS = 6  # of one start, before a fresh one
+MOST_MASKED = 0.2  # of the cells; while a repair takes fewer, it is still cheaper than a fresh start
 REPAIR_STEPS = 3
 LEAST_CHANGE = 0.1  # of its drawn cells; a redraw that changes fewer gives back what was there
 REPEATS = 3  # how often such a one is tried again
@@ -56,21 +57,20 @@ class Pipeline:
         """Fill a copy of the canvas. After a dead end, the cells to blame are masked and drawn again."""
         canvas, repair = start.copy(), 0
         yield from self.unmasking.run(canvas, prompt, self.job.sampling.steps)
-        fewest = canvas.left
         while canvas.left:
             cell = next(cell for cell in canvas.dead_ends if canvas.tiles[cell] == UNDRAWN)
             names = dict.fromkeys(rule.name for rule in canvas.dead_ends[cell])
             failure = Unfit(" and ".join(names), f"no tile fits the cell at {canvas.spell(cell)}")
             if canvas.patience < 0:  # it has cost as much as all its repairs would
-                self.tries.spend(failure, REPAIRS)
-            if canvas.patience < 0 or repair == REPAIRS:
+                self.tries.spend(failure, 2 * REPAIRS)
+                raise failure
+            masked = blame(canvas, repair, self.rng)
+            if repair >= REPAIRS and masked.sum() > MOST_MASKED * start.left:
                 raise failure
             self.tries.spend(failure)
-            canvas = reopened(start, canvas.grid, blame(canvas, repair, self.rng), self.rng)
+            canvas = reopened(start, canvas.grid, masked, self.rng)
             yield from self.unmasking.run(canvas, prompt, REPAIR_STEPS + repair // 2)
-            if not REPAIRS * REPAIRS < canvas.left < fewest:  # on a large map, each repair mends some of many
-                repair += 1
-            fewest = min(fewest, canvas.left)
+            repair += 1
         return canvas.grid
 
     def _compare(self, redrawn: Map, start: Canvas) -> Map:

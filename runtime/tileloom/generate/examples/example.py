@@ -30,7 +30,7 @@ class Example:
         """The first excerpt sets the mix of tiles. `learned` is how many of the whole's tiles the model knows."""
         height = max(len(excerpt.tiles) for excerpt in excerpts) + 2
         grids: list[Array] = []
-        insides, shifts = [], []
+        heights, shifts = [], []
         for excerpt in excerpts:  # side by side, each with a rim that says whether its map goes on
             rows, columns = excerpt.box
             tiles = selection.places[excerpt.tiles]
@@ -38,12 +38,13 @@ class Example:
                 shifts.append((1 - rows.start, 1 - columns.start + sum(grid.shape[1] for grid in grids)))
                 if (redrawn := excerpt.redrawn[excerpt.box]).mean() < 0.5:
                     tiles[redrawn] = UNDRAWN
-            is_inside = np.pad(np.ones(excerpt.grid.shape, bool), 1)
+            height_in_map = np.linspace(0, 1, len(excerpt.grid))[:, None].repeat(excerpt.grid.shape[1], 1)
+            with_rim = np.pad(height_in_map, 1, constant_values=np.nan)
             below = (0, height - 2 - len(tiles)), (0, 0)
             grids.append(np.pad(tiles, np.add(below, 1), constant_values=UNDRAWN))
-            insides.append(np.pad(is_inside[rows.start : rows.stop + 2, columns.start : columns.stop + 2], below))
+            heights.append(np.pad(with_rim[rows.start : rows.stop + 2, columns.start : columns.stop + 2], below))
         grid = np.hstack(grids)
-        self.patches = Patches(grid, np.hstack(insides), len(selection), shifts)
+        self.patches = Patches(grid, np.hstack(heights), len(selection), shifts)
 
         first = selection.places[excerpts[0].tiles]
         counts = np.bincount(first[first != UNDRAWN], minlength=len(selection)) + 0.05

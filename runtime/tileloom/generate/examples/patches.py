@@ -14,16 +14,18 @@ TRIED = 4  # patches, for each place
 NEW_TILE = 0.6  # each tile of it that the map lacks so far
 MATCH = 0.2  # each of its cells that is already drawn just so
 SAME_BORDER = 5.0  # each side at which it is at the example's border if and only if the place is at the map's
+SAME_HEIGHT = 4.0  # lying as high up in the example as the place does in the map, since the ground is below the sky
 UNUSED = 4.0  # not having been placed yet
 
 
 class Patches:
-    def __init__(self, example: Grid, is_inside: Array, tiles: int, barred: Sequence[tuple[int, int]]) -> None:
-        """`example` is maps side by side, with UNDRAWN between them. `is_inside` is False beyond a map's border.
+    def __init__(self, example: Grid, heights: Array, tiles: int, barred: Sequence[tuple[int, int]]) -> None:
+        """`example` is maps side by side, with UNDRAWN round each.
 
+        `heights` runs from 0 in a map's top row to 1 in its last, and is NaN beyond its border.
         A shift is from a patch's place in the map to its place in the example. None has one that is `barred`.
         """
-        self.example, self.is_inside, self.tiles, self.barred = example, is_inside, tiles, barred
+        self.example, self.heights, self.tiles, self.barred = example, heights, tiles, barred
         self._by_size: dict[int, tuple[Array, Array, Array, Array]] = {}
 
     def place(self, canvas: Canvas, size: int, used: Array, rng: np.random.Generator) -> None:
@@ -39,16 +41,20 @@ class Patches:
                 continue
             allowed = from_bit_sets([canvas.choices[cell] for cell in cells[is_open].tolist()], self.tiles)
             fitting = np.flatnonzero(allowed[np.arange(len(allowed)), contents[:, is_open]].all(1))
-            for shift in shifts:
-                fitting = fitting[(corners[fitting] != np.add(shift, (top, left))).any(1)]
+            is_barred = np.zeros(self.example.shape, bool)
+            barred = np.array(shifts, int).reshape(-1, 2) + (top, left)
+            is_barred[tuple(barred[((barred >= 0) & (barred < is_barred.shape)).all(1)].T)] = True
+            fitting = fitting[~is_barred[tuple(corners[fitting].T)]]
             if not len(fitting):
                 continue
 
             at_border = top == 0, top + size == height, left == 0, left + size == width
+            middle = (top + size // 2) / (height - 1)
             uses = sliding_window_view(used, (size, size))[tuple(corners[fitting].T)].mean((1, 2))
             scores = rng.gumbel(size=len(fitting)) - UNUSED * uses
             scores += SAME_BORDER * (borders[fitting] == at_border).sum(1)
             scores += NEW_TILE * np.append(canvas.placed() == 0, False)[distinct[fitting]].sum(1)
+            scores -= SAME_HEIGHT * np.abs(self.heights[tuple((corners[fitting] + size // 2).T)] - middle)
             scores += MATCH * (contents[fitting] == drawn).sum(1)
             scores += _wanted(canvas, cells, rng)[contents[fitting]].mean(1) * size
             for patch in fitting[np.argsort(-scores)[:TRIED]]:
@@ -67,8 +73,7 @@ class Patches:
             corners = np.argwhere((views != UNDRAWN).all((2, 3)))
             y, x = corners.T
             contents = views[y, x].reshape(len(corners), size * size).astype(np.int16)
-            outside = ~np.pad(self.is_inside, 1)
-            borders = outside[[y, y + size + 1, y + 1, y + 1], [x + 1, x + 1, x, x + size + 1]].T
+            borders = np.isnan(self.heights)[[y - 1, y + size, y, y], [x, x, x - 1, x + size]].T
             distinct = np.sort(contents)
             distinct[:, 1:][distinct[:, 1:] == distinct[:, :-1]] = UNDRAWN
             self._by_size[size] = contents, corners, borders, distinct

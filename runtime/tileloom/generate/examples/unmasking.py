@@ -22,7 +22,7 @@ class ExampleUnmasking(Unmasking):
                 )
             patches = prompt.example.patches
             used = np.zeros(patches.example.shape)
-            size = int(np.clip(min(canvas.kept.shape) // 4, *PATCH_SIDES))
+            size = min(int(np.clip(np.sqrt(canvas.kept.size) / 4, *PATCH_SIDES)), *canvas.kept.shape)
             for side in (size, size * 2 // 3):
                 if side >= PATCH_SIDES[0]:
                     patches.place(canvas, side, used, self.rng)
