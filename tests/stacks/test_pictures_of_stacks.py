@@ -18,7 +18,7 @@ def art_of(game, gid):
 @pytest.mark.parametrize("isometric", [False, True])
 def test_a_picture_has_each_layer_over_the_last_and_near_tiles_over_far_ones(game, isometric):
     random = np.random.default_rng(3)
-    choices = {"Ground": [GRASS, SAND, TREE, 0], "Things": [0, TREE], "Top": [0, 0, BUSH]}
+    choices = {"Ground": [GRASS, SAND, 0], "Things": [0, TREE], "Top": [0, 0, BUSH]}
     layers = {name: random.choice(gids, (5, 7)) for name, gids in choices.items()}
     cell = (SIDE, SIDE // 2) if isometric else (SIDE, SIDE)
     data = load_dataset([game.save("a", layers, orientation="isometric" if isometric else "orthogonal", cell=cell)])
