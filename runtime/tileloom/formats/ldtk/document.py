@@ -41,13 +41,19 @@ class Document:
     def definitions(self) -> Json:
         return self.data["defs"]
 
+    @property
+    def layer_definitions(self) -> dict[int, Json]:
+        """By uid, from the top down."""
+        return {layer["uid"]: layer for layer in self.definitions["layers"]}
+
     def copy(self) -> "Document":
         """Many times faster than `deepcopy`."""
         return pickle.loads(pickle.dumps(self))
 
     def take_uid(self) -> int:
-        self.data["nextUid"] += 1
-        return self.data["nextUid"] - 1
+        uid = self.data.get("nextUid", 0)
+        self.data["nextUid"] = uid + 1
+        return uid
 
     def move_paths(self, target: Path) -> None:
         move = partial(relocated, origin=self.origin, target=target)

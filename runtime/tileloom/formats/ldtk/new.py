@@ -82,11 +82,11 @@ def _level(uid: int, values: Array) -> Json:
         "externalRelPath": None,
         "fieldInstances": [],
         "__neighbours": [],
-        "layerInstances": [_layer(uid, values)],
+        "layerInstances": [int_grid_layer(uid, values)],
     }
 
 
-def _layer(level_uid: int, values: Array) -> Json:
+def int_grid_layer(level_uid: int, values: Array) -> Json:
     height, width = values.shape
     return {
         "__identifier": "Tiles",
@@ -115,7 +115,7 @@ def _layer(level_uid: int, values: Array) -> Json:
     }
 
 
-def _layer_definition(values: list[Json]) -> Json:
+def int_grid_definition(values: list[Json]) -> Json:
     return {
         "__type": "IntGrid",
         "type": "IntGrid",
@@ -191,7 +191,7 @@ def _project(levels: list[Json], values: list[Json]) -> Json:
         "flags": [],
         "worlds": [],
         "defs": {
-            "layers": [_layer_definition(values)],
+            "layers": [int_grid_definition(values)],
             "entities": [],
             "tilesets": [],
             "enums": [],
