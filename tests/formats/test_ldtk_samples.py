@@ -2,12 +2,15 @@
 
 import copy
 import json
+from dataclasses import replace
 
 import jsonschema
 import numpy as np
 import pytest
 
 from tileloom.formats import open_maps, write_maps
+from tileloom.formats.layered import Layer, Layers
+from tileloom.formats.ldtk import layered
 from tileloom.formats.ldtk.art import Art, source_uid
 from tileloom.formats.ldtk.layers import layer_of
 
@@ -67,3 +70,49 @@ def tiles_beyond(distance, layer):
 def test_a_new_project_passes_the_schema(schema, tiles, tmp_path):
     write_maps(tmp_path / "a.ldtk", np.random.default_rng(0).integers(0, 6, (2, 5, 6)), tiles)
     assert faults(schema, json.loads((tmp_path / "a.ldtk").read_text(encoding="utf-8"))) == []
+
+
+def level_faults(schema, files):
+    """Of the project with only its first level, since the schema is slow."""
+    written, *externals = map(json.loads, files.values())
+    found = faults(schema, written | {"levels": written["levels"][:1]})
+    for level in externals:
+        level.pop("__header__", None)
+        found += faults(schema, level, "otherTypes/Level")
+    return found
+
+
+def test_a_sample_with_all_its_layers_is_written_back_as_it_was(samples):
+    for path in samples:
+        level = layered.read(path)[0]
+        assert all(level.facts(tile).picture.any() for tile in level.content.tiles)
+        assert level.collision, path.name
+        for file, content in level.rewritten(level.content, np.ones_like(level.fixed), path).items():
+            assert json.loads(content) == json.loads(file.read_bytes())
+
+
+def test_a_sample_with_all_its_layers_redrawn_or_new_passes_the_schema(samples, schema, tmp_path):
+    for path in samples:
+        level = layered.read(path)[0]
+        content, target = level.content, tmp_path / path.name
+        drawn = np.zeros_like(level.fixed)
+        drawn[:10, :10] = True
+        turned = replace(content, layers=[replace(layer, cells=layer.cells[::-1, ::-1]) for layer in content.layers])
+        assert level_faults(schema, level.rewritten(turned, drawn, target)) == []
+
+        new = layered.new_map(level.blank(), 7, 6, target)
+        corner = replace(content, layers=[replace(layer, cells=layer.cells[:6, :7]) for layer in content.layers])
+        assert level_faults(schema, new.rewritten(corner, drawn[:6, :7], target)) == []
+
+
+def test_a_sample_with_an_added_layer_and_tileset_passes_the_schema(samples, schema, tmp_path):
+    paths = {path.stem: path for path in samples}
+    donor = layered.read(paths["Typical_TopDown_example"], ["Custom_floor"])[0].content
+    level = layered.read(paths["SeparateLevelFiles"])[0]
+    own = level.content
+    added = Layer("Floor", np.full(own.solid.shape, len(own.tiles)))
+    tiles = [*own.tiles, donor.tiles[0]._replace(tileset=len(own.tilesets))]
+    content = Layers([added, *own.layers], tiles, own.tilesets + donor.tilesets, own.solid)
+    files = level.rewritten(content, np.ones_like(own.solid), tmp_path / "a.ldtk")
+    assert level_faults(schema, files) == []
+    assert len(json.loads(files[tmp_path / "a.ldtk"])["defs"]["tilesets"]) == 1

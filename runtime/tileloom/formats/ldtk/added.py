@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from tileloom.errors import FileError
-from tileloom.formats.layered import FILE
+from tileloom.formats.layered import FILE, Layer
 from tileloom.formats.ldtk.document import Document
 from tileloom.formats.ldtk.layers import Json, layer_of
 from tileloom.formats.ldtk.new import int_grid_definition, int_grid_layer
@@ -21,22 +21,22 @@ from tileloom.maps.stacks import Setup
 GRID = ("__cWid", "__cHei", "__gridSize", "pxOffsetX", "pxOffsetY", "__pxTotalOffsetX", "__pxTotalOffsetY")
 
 
-def add_tiles_layer(document: Document, name: str, setup: Setup, like: int, place: int) -> int:
+def add_tiles_layer(document: Document, new: Layer, setup: Setup, like: int, place: int) -> int:
     """Add it to every level, with the grid of the layer `like`, at that place from the top. Gives its uid."""
     tileset = _find_or_add_tileset(document, setup)
     definitions, model = document.definitions["layers"], document.layer_definitions[like]
-    identifier = _unused(name, [layer["identifier"] for layer in definitions])
+    identifier = _unused(new.name, [layer["identifier"] for layer in definitions])
     uid = document.take_uid()
     definition = int_grid_definition([]) | {key: model.get(key, 0) for key in ("gridSize", "pxOffsetX", "pxOffsetY")}
     definition |= {"__type": "Tiles", "type": "Tiles", "identifier": identifier, "uid": uid}
-    definition["tilesetDefUid"] = tileset["uid"]
+    definition |= {"tilesetDefUid": tileset["uid"], "displayOpacity": new.opacity}
     higher = {layer["uid"] for layer in definitions[:place]}
     definitions.insert(place, definition)
     for level in document.levels:
         if grid := layer_of(level.data, like):
             layer = int_grid_layer(grid["levelId"], np.zeros((0, 0)))
             layer |= {key: grid[key] for key in GRID}
-            layer |= {"__type": "Tiles", "__identifier": identifier, "layerDefUid": uid}
+            layer |= {"__type": "Tiles", "__identifier": identifier, "layerDefUid": uid, "__opacity": new.opacity}
             layer |= {"__tilesetDefUid": tileset["uid"], "__tilesetRelPath": tileset.get("relPath")}
             layers = level.data["layerInstances"]
             layers.insert(sum(other["layerDefUid"] in higher for other in layers), layer)

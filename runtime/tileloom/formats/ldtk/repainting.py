@@ -58,7 +58,7 @@ class Repainting:
         if layer.above and players is not None:
             place = min(place, uids.index(players))
         self.edited = self.document.levels
-        return add_tiles_layer(self.document, layer.name, tileset, like=lowest, place=place)
+        return add_tiles_layer(self.document, layer, tileset, like=lowest, place=place)
 
     def _layer(self, uid: int) -> Json:
         layer = layer_of(self.level.data, uid)
