@@ -1,6 +1,7 @@
 """Cutting cells out of shapes, and covering cells with rectangles."""
 
 import math
+from collections.abc import Iterator
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -27,11 +28,10 @@ def area_without(shape: Rectangle | Polygon, place: Place, covered: Array, gone:
     """
     left, top, stays = place[1].start, place[0].start, ~gone[place]
     height, width = gone.shape
+    if isinstance(shape, Rectangle):
+        return list(_rectangle_without(shape, place, gone))
     beyond = [Rectangle(-FAR, -FAR, FAR, 0), Rectangle(-FAR, height, FAR, FAR)]
     beyond += [Rectangle(-FAR, 0, 0, height), Rectangle(width, 0, FAR, height)]
-    if isinstance(shape, Rectangle):
-        pieces = [_shared(shape, window) for window in [*rectangles_over(stays, left, top), *beyond]]
-        return [piece for piece in pieces if min(piece.right - piece.left, piece.bottom - piece.top) > TINY]
     slopes = np.argwhere(stays & (covered > 0) & (covered < WHOLE)) + np.array([top, left])
     windows = [Rectangle(x, y, x + 1, y + 1) for y, x in slopes.tolist()]
     clipped = [_clipped(points_of(shape), window) for window in [*windows, *beyond]]
@@ -82,8 +82,19 @@ def _row_by_row(cells: Array) -> list[Rectangle]:
     return found
 
 
-def _shared(a: Rectangle, b: Rectangle) -> Rectangle:
-    return Rectangle(max(a.left, b.left), max(a.top, b.top), min(a.right, b.right), min(a.bottom, b.bottom))
+def _rectangle_without(shape: Rectangle, place: Place, gone: Array) -> Iterator[Rectangle]:
+    """All of it that lies beyond a side of the map counts as one more row or column."""
+    height, width = gone.shape
+    rows = int(shape.top < -TINY), int(shape.bottom > height + TINY)
+    columns = int(shape.left < -TINY), int(shape.right > width + TINY)
+    stays = np.pad(~gone[place], (rows, columns), constant_values=True)
+    for left, top, right, bottom in rectangles_over(stays, place[1].start - columns[0], place[0].start - rows[0]):
+        yield Rectangle(
+            shape.left if left < 0 else max(left, shape.left),
+            shape.top if top < 0 else max(top, shape.top),
+            shape.right if right > width else min(right, shape.right),
+            shape.bottom if bottom > height else min(bottom, shape.bottom),
+        )
 
 
 def _clipped(points: Array, window: Rectangle) -> Array:
