@@ -2,6 +2,7 @@
 
 from importlib import import_module
 
+from tileloom.engine.manifest import is_layered
 from tileloom.errors import ModelError, RequestError
 from tileloom.files import PathLike
 from tileloom.generate.request import Request
@@ -24,4 +25,5 @@ def export_checkpoint(source: PathLike, output: PathLike, half: bool = False, **
             raise RequestError(f"only a generator has a default for {' or '.join(sampling)}; leave it out")
         Request.of(**sampling)  # checks names and ranges
         checkpoint.manifest["sampling"] |= sampling
-    return import_module(f"tileloom_exporter.{kind}").from_checkpoint(checkpoint, output, half)
+    module = "layered" if is_layered(checkpoint.manifest) else kind
+    return import_module(f"tileloom_exporter.{module}").from_checkpoint(checkpoint, output, half)

@@ -99,7 +99,7 @@ def write_model(
     files |= {part_path(path, name): (part, {"kind": f"{name} part"}) for name, part in parts.items()}
     with ExitStack() as stack:
         for target, (model, metadata) in files.items():
-            onnx.helper.set_model_props(model, to_metadata(metadata | {"weights": weights}))
+            onnx.helper.set_model_props(model, to_metadata(metadata | {"weights": weights}, target))
             stack.enter_context(replacing(target)).write_bytes(model.SerializeToString())
 
 

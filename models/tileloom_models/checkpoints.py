@@ -41,7 +41,7 @@ def save_checkpoint(path: PathLike, tensors: Mapping[str, "Tensor"], manifest: M
     from safetensors.torch import save
 
     on_cpu = {name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}
-    write_bytes(path, save(on_cpu, to_metadata(manifest)))
+    write_bytes(path, save(on_cpu, to_metadata(manifest, path)))
 
 
 def load_checkpoint(source: PathLike, kind: str | None = None) -> Checkpoint:
@@ -78,7 +78,8 @@ def _opened(source: PathLike, framework: str) -> Iterator[tuple[Path, Any]]:
 def _check_network(checkpoint: Checkpoint) -> None:
     """The network is built before its weights are tried, so an absurd setting would take all the memory first."""
     longest = max((size for tensor in checkpoint.tensors.values() for size in tensor.shape), default=0)
-    limits = {"layers": len(checkpoint.tensors), "reach": MAX_REACH, "heads": longest, "dropout": 1}
+    limits = {"reach": MAX_REACH, "heads": longest, "dropout": 1}
+    limits |= dict.fromkeys(("layers", "coarse_layers"), len(checkpoint.tensors))
     network = checkpoint.manifest["network"]
     for name, value in network.items():
         if name == "modulation":
@@ -87,5 +88,5 @@ def _check_network(checkpoint: Checkpoint) -> None:
         least = 0 if name in ("kernel", "dropout", "reach", "style_slots", "style_codes") else 1
         if not is_number or not least <= value <= limits.get(name, max(longest, MAX_SETTING)):
             raise ValueError(f"the network's {name} cannot be {value!r}")
-    if network["width"] % network["heads"]:
+    if "heads" in network and network["width"] % network["heads"]:
         raise ValueError("the network's heads do not divide its width")

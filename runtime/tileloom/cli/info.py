@@ -1,3 +1,5 @@
+from collections import Counter
+from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
 import click
@@ -8,7 +10,10 @@ from tileloom.cli.options import device_option
 
 if TYPE_CHECKING:
     from tileloom.generate.profile import Profile
+    from tileloom.maps.stacks import Stacks
     from tileloom.maps.tileset import TileSet
+
+MOST_LISTED = 12
 
 
 @click.command("info")
@@ -31,29 +36,68 @@ def command(model: str, device: str) -> None:
     _row("versions", f"tileloom {__version__}, onnxruntime {onnxruntime.__version__}")
     _row("bundled", ", ".join(bundled_names()))
     with reading(opened.path):
-        if manifest.get("tileset"):
-            _show_tiles(TileSet.from_dict(manifest["tileset"]))
         if manifest["kind"] == KIND:
-            _show_generator(Profile.from_manifest(manifest))
+            profile = Profile.from_manifest(manifest)
+            _show_tiles(profile.tileset)
+            _show_generator(profile)
         else:
+            if manifest.get("tileset"):
+                _show_tiles(TileSet.from_dict(manifest["tileset"]))
             _row("actions", ", ".join(manifest["actions"]))
 
 
 def _show_tiles(tileset: "TileSet") -> None:
+    if tileset.stacks:
+        _show_stacks(tileset, tileset.stacks)
+        return
     for index, tile in enumerate(tileset.tiles):
         _row("" if index else "tiles", f"{index:<3} {tile.glyph}  {tile.name} ({tile.role})")
+
+
+def _show_stacks(tileset: "TileSet", stacks: "Stacks") -> None:
+    from tileloom.maps.stored_stacks import EDITORS
+
+    project, (width, height) = stacks.project, stacks.project.cell_size
+    placed = [one for stack in stacks.stacks for one in stack]
+    spelled = {one.layer.casefold(): one.layer for one in reversed(placed)}
+    above = {one.layer.casefold() for one in placed if one.above}
+    layers = [spelled[name] + (" (above)" if name in above else "") for name in project.layer_order if name in spelled]
+    solid = tileset.having("wall").sum()
+    _row("editor", f"{EDITORS[project.editor]}, with cells of {width}x{height} pixels")
+    _row("layers", _listed(layers))
+    _row("stacks", f"{len(tileset):,}, of {len(stacks.parts):,} tiles; {solid:,} are solid")
+
+    names = [stacks.parts[one.part].names for one in placed if stacks.parts[one.part].names]
+    _row("tilesets", _listed(_commonest_first(first.rpartition(":")[0] for first, *_ in names)))
+    example = f", as in {_commonest_first(first for first, *_ in names)[0]}" if names else ""
+    _row("names", f"a tile is TILESET:NUMBER{example}; its name stands for every stack that has it")
+    if others := _commonest_first(name for _, *rest in names for name in rest):
+        _row("", f"and by class or terrain: {_listed(others)}")
+
+
+def _commonest_first(names: Iterable[str]) -> list[str]:
+    return [name for name, _ in Counter(names).most_common()]
+
+
+def _listed(items: list[str]) -> str:
+    more = f" and {len(items) - MOST_LISTED:,} more" if len(items) > MOST_LISTED else ""
+    return ", ".join(items[:MOST_LISTED]) + more
 
 
 def _show_generator(profile: "Profile") -> None:
     area = profile.width * profile.height
     _row("size", f"{profile.width}x{profile.height} by default; {profile.sampling.steps} steps")
+    if profile.examples:
+        _row("examples", f"{len(profile.examples):,} training maps")
     for index, condition in enumerate(profile.conditions):
         levels = list(condition.levels)
         if condition.is_density or condition.name in ("rooms", "branches"):
             ranges = (condition.count_range(label, area) for label in range(len(levels)))
             levels = [f"{name} ({a}..{b if b < area else ''})" for name, (a, b) in zip(levels, ranges, strict=True)]
         _row("" if index else "conditions", f"{condition.name}: {', '.join(levels)}")
-    rules = ["connected"] * profile.connected + ["allowed neighbours"] * bool(profile.tileset.neighbours)
+    rules = ["connected"] * profile.connected + ["allowed neighbours"] * bool(
+        profile.tileset.neighbours or profile.examples
+    )
     rules += [f"{name}={least}{'..' * (most is None)}" for name, (least, most) in profile.counts.items()]
     _row("rules on", ", ".join(rules) or "none")
 

@@ -20,8 +20,8 @@ ABOVE_ZERO = click.FloatRange(0, min_open=True)
 @click.argument("paths", metavar="MAPS...", nargs=-1, required=True)
 @click.option("-o", "--output", metavar="FOLDER", required=True, help="Where checkpoints and pictures go.")
 @click.option("--tiles", metavar="tiles.toml", help="The tile set, or a VGLC legend. Without it, one is inferred.")
-@click.option("--layer", help="Which layer of an editor's files. The default is the first.")
-@click.option("--dry-run", is_flag=True, help="Report on the maps and write tiles.toml, but do not train.")
+@click.option("--layer", multiple=True, help="Learn only this layer of an editor's files. Repeat it for several.")
+@click.option("--dry-run", is_flag=True, help="Report on the maps and their tiles, but do not train.")
 @click.option("--export", metavar="NAME.onnx", help="Then export the best checkpoint to this file.")
 @click.option("--preset", type=click.Choice(["default", "large", "reference"]), help="The network's size.")
 @click.option("--window", type=click.IntRange(8, 64), help="Larger maps are learned in windows of this side.")
@@ -38,7 +38,7 @@ def command(
     paths: tuple[str, ...],
     output: str,
     tiles: str | None,
-    layer: str | None,
+    layer: tuple[str, ...],
     dry_run: bool,
     export: str | None,
     preset: str | None,
@@ -85,11 +85,13 @@ def command(
         task = world = task_for(paths, read_tileset(tiles) if tiles else None, folder, schedule, resume, start)
         schedule = world.schedule
     else:
+        from tileloom_models.layered.task import task_for_stacks
         from tileloom_models.maskgit.task import task_for_maps
 
         start = load_checkpoint(init, "generator") if init else None
         data = _load(paths, tiles or _earlier_tiles(folder, start), layer, folder, is_leader())
-        task = task_for_maps(data.grids, data.tileset, preset or "default", window, schedule.seed, start)
+        learn = task_for_stacks if data.tileset.stacks else task_for_maps
+        task = learn(data.grids, data.tileset, preset or "default", window, schedule.seed, start)
 
     history = train(task, folder, schedule, resume, force)
     if not is_leader():
@@ -115,7 +117,7 @@ def _earlier_tiles(folder: Path, start: "Checkpoint | None") -> "TileSet | Path 
 
 
 def _load(
-    paths: tuple[str, ...], tiles: "TileSet | Path | str | None", layer: str | None, folder: Path, leads: bool
+    paths: tuple[str, ...], tiles: "TileSet | Path | str | None", layer: tuple[str, ...], folder: Path, leads: bool
 ) -> "DataSet":
     """The maps. The leading process reports on them, and writes the tile set unless the folder has one."""
     from tileloom.datasets.loading import load_dataset
@@ -131,6 +133,7 @@ def _load(
     if leads:
         for line in describe(data):
             say(line)
+    if leads and not data.tileset.stacks:  # stacks come from the maps, with nothing to guess or to edit
         if tiles == toml or not toml.exists():
             with replacing(folder / "tileloom-tiles.png") as scratch:
                 labelled_tiles(data.tileset).save(scratch, "PNG")

@@ -2,15 +2,17 @@
 
 import json
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from tileloom.errors import ModelError, RequestError
 from tileloom.files import PathLike
+from tileloom.maps.stacks import change_paths, relative_path, resolved_path
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # that of layered models
+ONE_LAYER_FORMAT = 1  # the others keep it, so that older versions of Tileloom still open them
 KEY = "tileloom"
 BUNDLED = Path(__file__).parents[1] / "bundled"
 PARTS = ("style", "encoder", "decoder")  # the graphs that may lie beside a model
@@ -18,8 +20,18 @@ DAMAGE = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, R
 Manifest = dict[str, Any]  # "format" and "kind", then whatever that kind of model needs
 
 
-def to_metadata(manifest: Manifest) -> dict[str, str]:
-    return {KEY: json.dumps({**manifest, "format": FORMAT_VERSION}, separators=(",", ":"))}
+def is_layered(manifest: Manifest) -> bool:
+    tileset = manifest.get("tileset")
+    return isinstance(tileset, dict) and "stacks" in tileset
+
+
+def to_metadata(manifest: Manifest, path: PathLike) -> dict[str, str]:
+    """For the file `path`. It names the game's tilesets from its own folder, so that the two can move together."""
+    version = ONE_LAYER_FORMAT
+    if is_layered(manifest):
+        version, folder = FORMAT_VERSION, _real_folder(path)
+        manifest = _with_paths(manifest, lambda file: relative_path(file, folder))
+    return {KEY: json.dumps({**manifest, "format": version}, separators=(",", ":"))}
 
 
 def from_metadata(metadata: Mapping[str, str], path: PathLike, kind: str | None = None) -> Manifest:
@@ -37,7 +49,20 @@ def from_metadata(metadata: Mapping[str, str], path: PathLike, kind: str | None 
             raise TypeError("its kind must be text, and its parts a list")
         if manifest["kind"] != (kind or manifest["kind"]):
             raise ModelError(f"{path} is a {manifest['kind']} model; this needs a {kind} model")
+        if is_layered(manifest):
+            folder = _real_folder(path)
+            manifest = _with_paths(manifest, lambda file: resolved_path(file, folder))
     return manifest
+
+
+def _real_folder(path: PathLike) -> Path:
+    return Path(os.path.realpath(path)).parent
+
+
+def _with_paths(manifest: Manifest, change: Callable[[str], str]) -> Manifest:
+    stacks = manifest["tileset"]["stacks"]
+    changed = {key: change_paths(stacks[key], change) for key in ("tilesets", "project")}
+    return manifest | {"tileset": manifest["tileset"] | {"stacks": stacks | changed}}
 
 
 @contextmanager

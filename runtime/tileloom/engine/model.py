@@ -8,7 +8,7 @@ from pathlib import Path
 from onnxruntime.capi import onnxruntime_pybind11_state as ort_errors
 
 from tileloom.engine.devices import CUDA, cores, open_session
-from tileloom.engine.manifest import find_model, from_metadata, part_path
+from tileloom.engine.manifest import find_model, from_metadata, is_layered, part_path
 from tileloom.errors import ModelError, RequestError
 from tileloom.files import PathLike, read_bytes
 from tileloom.maps import Array
@@ -52,7 +52,7 @@ class Model:
         self.outputs: dict[str, list[int | str]] = {spec.name: spec.shape for spec in self._session.get_outputs()}
         self._parts: dict[str, Model] = {}
         self._buffers = None
-        if self.device == "cuda":
+        if self.device == "cuda" and not is_layered(self.manifest):  # whose inputs have a new shape in every pass
             from tileloom.engine.buffers import DeviceBuffers
 
             self._buffers = DeviceBuffers(self._session, graph, cuda_graphs)

@@ -79,20 +79,11 @@ class Stacks:
 
     def relative_to(self, folder: Folder) -> "Stacks":
         """As a file in `folder` stores them: with no absolute path."""
-
-        def relative(path: str) -> str:
-            if not os.path.isabs(path):
-                return path
-            try:
-                return Path(os.path.relpath(path, os.path.realpath(folder))).as_posix()
-            except ValueError:  # on another drive
-                return Path(path).name
-
-        return self.with_paths(relative)
+        return self.with_paths(lambda path: relative_path(path, folder))
 
     def resolved_from(self, folder: Folder) -> "Stacks":
         """Undoes `relative_to`, for a file that was read from `folder`."""
-        return self.with_paths(lambda path: Path(os.path.realpath(Path(folder, path))).as_posix())
+        return self.with_paths(lambda path: resolved_path(path, folder))
 
     def with_paths(self, change: Callable[[str], str]) -> "Stacks":
         tilesets = tuple(change_paths(setup, change) for setup in self.tilesets)
@@ -133,6 +124,19 @@ class Redrawn(NamedTuple):
 
 def setup_key(setup: Setup) -> str:
     return json.dumps(setup, sort_keys=True)
+
+
+def relative_path(path: str, folder: Folder) -> str:
+    if not os.path.isabs(path):
+        return path
+    try:
+        return Path(os.path.relpath(path, os.path.realpath(folder))).as_posix()
+    except ValueError:  # on another drive
+        return Path(path).name
+
+
+def resolved_path(path: str, folder: Folder) -> str:
+    return Path(os.path.realpath(Path(folder, path))).as_posix()
 
 
 def change_paths(value: Any, change: Callable[[str], str]) -> Any:
