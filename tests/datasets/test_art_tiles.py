@@ -41,31 +41,33 @@ def after(tileset, name, side):
 
 
 def test_terrains_allow_pairs_that_the_map_lacks_and_other_tiles_touch_as_seen(tmp_path):
-    tileset = load_dataset([tmx(tmp_path / "river.tmx", RIVER)]).tileset
+    tileset = load_dataset([tmx(tmp_path / "river.tmx", RIVER)], one_layer=True).tileset
     assert after(tileset, 0, "right") == {"0", "1", "3", "4"} and after(tileset, 3, "right") == {"0", "1", "3"}
     assert after(tileset, 1, "right") == {"2", "1-h"} and after(tileset, 1, "below") == {"1"}
     assert after(tileset, 4, "right") == set() and not tileset.flips
 
 
 def test_a_turned_tile_has_its_terrain_turned(tmp_path):
-    tileset = load_dataset([tmx(tmp_path / "river.tmx", [[gid] * 3 for gid in (1, 2 | D, 3, 2 | D | V)])]).tileset
+    tileset = load_dataset(
+        [tmx(tmp_path / "river.tmx", [[gid] * 3 for gid in (1, 2 | D, 3, 2 | D | V)])], one_layer=True
+    ).tileset
     assert after(tileset, "1-d", "below") == {"2", "1-vd"} and after(tileset, "1-vd", "below") == {"0", "1-d"}
 
 
 def test_json_and_old_wang_ids_read_the_same(tmp_path):
-    expected = load_dataset([tmx(tmp_path / "river.tmx", RIVER)]).tileset
+    expected = load_dataset([tmx(tmp_path / "river.tmx", RIVER)], one_layer=True).tileset
     old = {tile: "0x" + colours.replace(",", "")[::-1] for tile, colours in WANG.items()}
     wangtiles = [{"tileid": tile, "wangid": json.loads(f"[{colours}]")} for tile, colours in WANG.items()]
     tilesets = [{"firstgid": 1, "name": "art", "wangsets": [{"wangtiles": wangtiles}]}]
     layers = [{"type": "tilelayer", "width": 6, "height": 5, "data": np.ravel(RIVER).tolist()}]
     (tmp_path / "river.tmj").write_text(json.dumps({"tilesets": tilesets, "layers": layers}))
     for path in (tmp_path / "river.tmj", tmx(tmp_path / "old.tmx", RIVER, old)):
-        assert load_dataset([path]).tileset == expected
+        assert load_dataset([path], one_layer=True).tileset == expected
 
 
 def test_tiles_toml_says_where_neighbours_come_from_and_refuses_flips(tmp_path):
     path, toml = tmx(tmp_path / "river.tmx", [*RIVER, [3] * 6]), tmp_path / "tiles.toml"
-    data = load_dataset([path])
+    data = load_dataset([path], one_layer=True)
     assert any("4 seams in the maps break their terrain" in line for line in describe(data))
     write_tileset(toml, data.tileset)
     text = toml.read_text()
@@ -80,7 +82,7 @@ def test_tiles_toml_says_where_neighbours_come_from_and_refuses_flips(tmp_path):
 @pytest.fixture
 def river(tmp_path, tower):
     """The tower's network knows nothing of rivers, so only the rule can make these six tiles fit."""
-    tileset = load_dataset([tmx(tmp_path / "river.tmx", RIVER)]).tileset
+    tileset = load_dataset([tmx(tmp_path / "river.tmx", RIVER)], one_layer=True).tileset
     profile = replace(tower.profile, tileset=tileset, summaries=None, conditions=(), connected=False, counts={})
     return Generator(replace(profile, conditions=tower.profile.conditions[:1]), Blind(tower.network, tower.profile))
 
@@ -117,7 +119,9 @@ def test_neighbours_that_cannot_be_met_end_at_once_with_the_cell(river, tmp_path
 
 
 def locked_cells(path, chosen=None):
-    locked = read_source(path, load_dataset([tmx(path.with_stem("plain"), RIVER)]).tileset, chosen).locked
+    locked = read_source(
+        path, load_dataset([tmx(path.with_stem("plain"), RIVER)], one_layer=True).tileset, chosen
+    ).locked
     return {(x, y) for y, x in np.argwhere(locked).tolist()}
 
 

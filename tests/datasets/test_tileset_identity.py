@@ -53,7 +53,7 @@ def test_tilesets_of_one_name_are_told_apart_within_and_across_maps(game, images
     for image in list(game.glob("*/tiles.png")) if images == "missing" else []:
         image.unlink()
     lone = write_map(game / "c.tmx", [STONE, tileset("other.png", "other")], PATTERN)
-    data = load_dataset([game / "a.tmx", game / "b.tmx", lone])
+    data = load_dataset([game / "a.tmx", game / "b.tmx", lone], one_layer=True)
     a, b, c = data.grids
     assert (a == b).all() and len(data.tileset) == 3
     assert c[0, 1] == a[0, 0] != a[0, 1]
@@ -61,7 +61,7 @@ def test_tilesets_of_one_name_are_told_apart_within_and_across_maps(game, images
 
 @pytest.mark.parametrize("change", ["none", "repainted", "images moved"])
 def test_a_tile_set_finds_its_tilesets_again_after_the_project_has_moved(game, tmp_path, change):
-    data = load_dataset([game])
+    data = load_dataset([game], one_layer=True)
     moved = game.rename(tmp_path / "moved (2)")
     grass, stone = GRASS, STONE
     if change == "repainted":
@@ -78,7 +78,7 @@ def test_a_tile_set_finds_its_tilesets_again_after_the_project_has_moved(game, t
 
 
 def test_a_third_tileset_of_that_name_is_not_taken_for_either(game):
-    known = load_dataset([game]).tileset
+    known = load_dataset([game], one_layer=True).tileset
     paint(game / "sand/tiles.png", "yellow")
     with pytest.raises(FileError, match="not in the tile set"):
         load_dataset([write_map(game / "c.tmx", [tileset("sand/tiles.png"), GRASS], PATTERN)], known)
@@ -98,14 +98,14 @@ def test_a_third_tileset_of_that_name_is_not_taken_for_either(game):
 def test_one_tileset_that_appears_twice_is_one(game, second, tiles):
     shutil.copy(game / "grass/tiles.png", game / "copy.png")
     path = write_map(game / "c.tmx", [GRASS, second, tileset("stone/tiles.png", "stone")], [[0, 1, 2]] * 3)
-    data = load_dataset([path])
+    data = load_dataset([path], one_layer=True)
     assert len(data.tileset) == tiles + 1
     assert (load_dataset([path], data.tileset).grids[0] == data.grids[0]).all()
 
 
 def test_a_tileset_whose_name_tells_it_apart_goes_by_its_name(game):
     path = write_map(game / "c.tmx", [GRASS, tileset("stone/tiles.png", "stone")], PATTERN)
-    found = load_dataset([path]).tileset
+    found = load_dataset([path], one_layer=True).tileset
     assert (found.editor_tileset, found.tiles[1].editor.tileset) == ("tiles", "stone")
 
 
@@ -122,7 +122,7 @@ def test_older_json_keeps_its_classes_properties_and_shapes(tmp_path):
     old = {"firstgid": 1, "name": "art", "tiles": tiles, "tileproperties": {"1": {"tileloom": "gem"}}}
     layer = {"type": "tilelayer", "width": 3, "height": 3, "data": [1, 2, 3] * 3}
     (tmp_path / "a.json").write_text(json.dumps({"tilewidth": 8, "tilesets": [old], "layers": [layer]}))
-    found = [(tile.name, tile.role) for tile in load_dataset([tmp_path]).tileset.tiles]
+    found = [(tile.name, tile.role) for tile in load_dataset([tmp_path], one_layer=True).tileset.tiles]
     assert found == [("door", "gate"), ("gem", "item"), ("tile-2", "wall")]
 
 

@@ -74,7 +74,7 @@ def test_an_inferred_tile_set_tells_all_of_a_tiled_layers_tiles_apart(real_data,
     for path, layer in tiled_layers(real_data)[0]:
         values = open_maps(path, layer=layer).maps[0].values
         if path.suffix == ".tmx" and "tiled/examples" in path.as_posix() and len(np.unique(values)) > 1:
-            data = load_dataset([path], layer=layer)
+            data = load_dataset([path], layer=layer, one_layer=True)
             write_maps(tmp_path / "new.tmx", [data.grids[0][::-1]], data.tileset, path, layer)
             assert (open_maps(tmp_path / "new.tmx", layer=layer).maps[0].values == values[::-1]).all(), path
             checked += 1

@@ -54,7 +54,7 @@ def values_of(path, layer=None):
 @pytest.mark.parametrize("how", ["xml", "csv", *PACKERS])
 def test_every_encoding_is_read_and_kept_with_its_flips(tmp_path, how):
     path = tmx(tmp_path, layer_of(data_of(GIDS, how)))
-    before, data = path.read_bytes(), load_dataset([path])
+    before, data = path.read_bytes(), load_dataset([path], one_layer=True)
     write_maps(tmp_path / "b.tmx", [data.grids[0].T], data.tileset, path)
     assert (values_of(tmp_path / "b.tmx") == GIDS.T).all() and path.read_bytes() == before
     assert data_of(GIDS, how).split(">")[0] in (tmp_path / "b.tmx").read_text()
@@ -96,7 +96,7 @@ def test_a_redraw_keeps_the_rest_and_its_paths_stay_right_in_another_folder(tmp_
         '<!-- note --><mine odd="&lt;&amp;ü">text</mine><objectgroup><object id="1" template="t/a.tx" /></objectgroup>'
     )
     layers = layer_of(data_of(GIDS.T)) + f'<group name="Top">{layer_of(data_of(GIDS), "Décor")}</group>'
-    data = load_dataset([path := tmx(tmp_path, layers + rest)], layer="décor")
+    data = load_dataset([path := tmx(tmp_path, layers + rest)], layer="décor", one_layer=True)
     write_maps(new := tmp_path / "out/b.tmx", [data.grids[0][::-1]], data.tileset, path, "Top/Décor")
     assert (values_of(new) == GIDS.T).all() and (values_of(new, "2") == GIDS[::-1]).all()
     assert rest.replace("t/a", "../t/a") in new.read_text("utf-8") and '"../a.png"' in new.read_text("utf-8")
@@ -135,7 +135,7 @@ def test_new_maps_open_in_tiled_with_a_tileset_and_names_stay_text(tmp_path, as_
 
 
 def test_no_output_takes_the_inputs_place_or_loses_its_content_unasked(tmp_path):
-    data = load_dataset([path := tmx(tmp_path).rename(tmp_path / "b-1.tmx")])
+    data = load_dataset([path := tmx(tmp_path).rename(tmp_path / "b-1.tmx")], one_layer=True)
     before = path.read_bytes()
     with pytest.raises(FileError, match="would overwrite the input"):
         write_maps(tmp_path / "b.tmx", [data.grids[0].T] * 2, data.tileset, path)

@@ -140,3 +140,10 @@ def test_layered_maps_replace_no_work(game, tileset, tmp_path):
     path.write_text(path.read_text() + "\n")
     with pytest.raises(FileError, match="has changed since it was read"):
         write_maps(path, [source.tiles], tileset, source)
+
+
+def test_a_scene_with_no_map_is_not_replaced_unasked(tileset, tmp_path):
+    scene = tmp_path / "player.tscn"
+    scene.write_text('[gd_scene format=3]\n\n[node name="Player" type="Node2D"]\n')
+    with pytest.raises(FileError, match="may hold your work"):
+        write_maps(scene, [np.zeros((5, 5), int)], tileset)

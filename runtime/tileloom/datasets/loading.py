@@ -50,15 +50,18 @@ def load_dataset(
     tiles: TileSet | PathLike | None = None,
     layer: LayerNames = None,
     without: PathLike | None = None,
+    *,
+    one_layer: bool = False,
 ) -> DataSet:
     """`tiles` is a tile set, a tiles.toml, or a legend to infer one by. `without` is a folder to pass over.
 
     An editor's maps are read as stacks of all their layers, or of those in `layer`, unless they are one layer of
-    tiles with meanings, or `tiles` has no stacks. A tile set with stacks gets the maps' other stacks at its end.
+    tiles with meanings, `tiles` has no stacks, or `one_layer` is set. A tile set with stacks gets the maps' other
+    stacks at its end.
     """
     tileset, legend = _given_tiles(tiles)
     found = find_files(paths, without)
-    if tiles is None or (tileset and tileset.stacks):
+    if (tiles is None and not one_layer) or (tileset and tileset.stacks):
         files = LayeredFiles(found, layer_names(layer), tileset)
         if not files.are_one_layer():
             return _load_stacks(paths, files)
