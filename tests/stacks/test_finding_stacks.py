@@ -146,3 +146,9 @@ def test_damaged_stacks_are_refused(game, key, damage):
     data["stacks"][key] = damage(data["stacks"][key])
     with pytest.raises(RequestError, match="the stacks are damaged"):
         TileSet.from_dict(data)
+
+
+def test_one_layer_of_tiles_without_art_is_not_read_as_stacks(game):
+    (game.folder / "land.tsx").write_text('<tileset name="land" tilewidth="8" tileheight="8" tilecount="8"/>')
+    tileset = load_dataset([game.save("a", {"Ground": row(GRASS, GRASS, ROCK)})]).tileset
+    assert [tile.editor.ids for tile in tileset.tiles] == [(0,), (3,)]

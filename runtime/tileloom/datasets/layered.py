@@ -60,8 +60,10 @@ class LayeredFiles:
             return True
         if len(self.plain) > len(self.maps) and sum(map(_holds_maps, self.plain)) > len(self.maps):
             return True
-        single = [opened for opened in self.maps if len(opened.map.content.layers) == 1]
-        return (len(self.layers) == 1 or 2 * len(single) > len(self.maps)) and self._have_meanings()
+        if len(self.layers) == 1:
+            return self._have_meanings()
+        single = [opened for opened in self.maps if opened.editor == "tiled" and len(opened.map.content.layers) == 1]
+        return 2 * len(single) > len(self.maps) and (self._have_meanings() or not _has_art(single[0].map))
 
     def as_stacks(self) -> tuple[TileSet, list[Grid]] | None:
         """`maps` is left with those that the grids are of. None if there are none."""
@@ -126,6 +128,14 @@ class LayeredFiles:
 
 def _arrangement(one: LayeredMap) -> tuple[str, ...]:
     return tuple(layer.name.casefold() for layer in one.content.layers)
+
+
+def _has_art(one: LayeredMap) -> bool:
+    """Without any, its tiles are only numbers. A picture that is missing is named later."""
+    try:
+        return not one.content.tiles or any(one.facts(tile).picture is not None for tile in one.content.tiles)
+    except FileError:
+        return True
 
 
 def _holds_maps(path: Path) -> bool:

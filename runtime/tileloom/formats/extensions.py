@@ -35,7 +35,7 @@ TEXT = Format("text", shows_stacks=True)
 TABLE = Format("csv_table")
 TILED = Format("tiled.new", is_single=True)
 LDTK = Format("ldtk.new")
-SCENE = Format("stacks.new_maps", is_single=True)
+SCENE = Format("stacks.new_maps")  # a scene may hold several maps, or something else altogether
 PICTURE = Format("png", is_read=False, is_single=True, shows_stacks=True)
 UNKNOWN = Format(is_read=False)
 FORMATS = {
