@@ -1,4 +1,5 @@
 """Tiled's maps, as XML (.tmx) and as JSON (.tmj).
 
-The two documents show the same outline, in the field names of the JSON format, so maps.py serves both.
+The two documents show the same outline, in the field names of the JSON format, so maps.py serves both for one layer,
+and layered.py for all layers.
 """

@@ -2,6 +2,7 @@
 
 import hashlib
 from abc import ABC, abstractmethod
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import AnyStr
@@ -87,7 +88,13 @@ class Editing(ABC):
 
 def outside(edits: Iterable[Edit[AnyStr]], replaced: Sequence[Edit[AnyStr]]) -> list[Edit[AnyStr]]:
     """The edits that are not within a part that is replaced whole."""
-    return [edit for edit in edits if not any(part.start <= edit.start < part.end for part in replaced)]
+    spans = sorted((part.start, part.end) for part in replaced)
+    kept = []
+    for edit in edits:
+        before = bisect_right(spans, edit.start, key=lambda span: span[0])
+        if not before or spans[before - 1][1] <= edit.start:
+            kept.append(edit)
+    return kept
 
 
 def _layer_ids(parent: Outline) -> Iterator[int]:

@@ -62,7 +62,10 @@ def _decoded(path: Path) -> "Image | None":
 
     try:
         with Image.open(path, formats=FORMATS) as image:
-            return image.convert("RGBA") if image.width * image.height <= MAX_IMAGE_PIXELS else None
+            if image.width * image.height > MAX_IMAGE_PIXELS:
+                return None
+            image.load()
+            return image if image.mode == "RGBA" else image.convert("RGBA")
     except (OSError, ValueError, Image.DecompressionBombError):
         return None
 

@@ -1,5 +1,6 @@
 """The cells that tiles make solid, by their collision shapes or their properties."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
@@ -20,15 +21,16 @@ MAX_REACH = 64  # cells
 def solid_tiles(layers: Sequence[Array], size: tuple[int, ...], footprints: Footprints) -> Array:
     """`layers` hold global ids."""
     solid = np.zeros(size, bool)
-    marked = [tileset for tileset in footprints.tilesets if tileset.tiles]
-    for gids in layers if marked else ():
+    for gids in layers:
+        by_step = defaultdict(list)
         for gid in np.unique(gids).tolist():
-            if steps := _solid_steps(gid, footprints):
-                rows, columns = np.nonzero(gids == gid)
-                for right, down in steps:
-                    y, x = rows + down, columns + right
-                    inside = (y >= 0) & (y < size[0]) & (x >= 0) & (x < size[1])
-                    solid[y[inside], x[inside]] = True
+            for step in _solid_steps(gid, footprints):
+                by_step[step].append(gid)
+        for (right, down), marked in by_step.items():
+            rows, columns = np.nonzero(np.isin(gids, marked))
+            y, x = rows + down, columns + right
+            inside = (y >= 0) & (y < size[0]) & (x >= 0) & (x < size[1])
+            solid[y[inside], x[inside]] = True
     return solid
 
 
