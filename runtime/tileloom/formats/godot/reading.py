@@ -50,12 +50,11 @@ def _is_named(layer: TileLayer, wanted: Sequence[str]) -> bool:
 def _counts(layer: TileLayer, is_named: bool) -> bool:
     if not is_named and not layer.get("enabled", True):
         return False
-    if abs(np.linalg.det(layer.node.transform)) < 1e-12:
-        return False  # it is scaled to nothing
     try:
         if not (layer.shown or is_named or _collides(layer)):
             return False
-        return layer.tileset.lattice is not None and (len(layer.records) > 0 or layer.tileset.declared is not None)
+        has_area = abs(np.linalg.det(layer.to_scene)) > 1e-9
+        return has_area and (len(layer.records) > 0 or layer.tileset.declared is not None)
     except FileError:
         # A layer that is empty or hidden, such as a cursor's, does not stop the others from being read.
         if len(layer.records) and (layer.shown or is_named):

@@ -14,7 +14,7 @@ from tileloom.formats.godot.scenes import Node, Scene
 from tileloom.formats.godot.tilesets import GodotTileSet
 from tileloom.maps import Array
 
-MAX_LAYERS = 1024
+MAX_LAYERS = 256
 CELLS_KEY = re.compile(r"tile_map_data|(layer_\d+/)?tile_data")
 TILE_MAP_FORMAT = 2  # the earlier ones hold the tile numbers of Godot 3
 
