@@ -19,7 +19,7 @@ TAG = re.compile(r"\[\s*(\w+)")
 TAG_END = re.compile(r"\s*\]")
 ATTRIBUTE = re.compile(r"\s*+(\w++)\s*=")
 KEY = re.compile(rf'({STRING}|[^][\s=";]++)[ \t]*=\s*')
-LANDMARK = re.compile(rf'{STRING}|;[^\n]*|[][(){{}}"\n]|\Z')
+LANDMARK = re.compile(rf'{STRING}|;[^\n]*|[][(){{}}"\r\n]|\Z')
 
 
 class Span(NamedTuple):

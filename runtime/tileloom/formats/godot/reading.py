@@ -27,7 +27,7 @@ def read_maps(path: Path, wanted: Sequence[str]) -> list[SceneMap]:
         raise NoMaps(f"{path} has no tile layer with any cells")
 
     # A map has the same rectangle whichever of its layers are chosen.
-    groups = grouped([layer for layer in layers if _counts(layer, _is_named(layer, wanted))])
+    groups = grouped([layer for layer in layers if _counts(layer, wanted)])
     standing = standing_nodes(scene, layers)
     names = distinct([_path_of(group, groups) for group in groups])
     maps = [_map_of(scene, group, name, standing, wanted) for group, name in zip(groups, names, strict=True)]
@@ -47,7 +47,8 @@ def _is_named(layer: TileLayer, wanted: Sequence[str]) -> bool:
     return any(f"/{name}/".casefold() in path for name in wanted)
 
 
-def _counts(layer: TileLayer, is_named: bool) -> bool:
+def _counts(layer: TileLayer, wanted: Sequence[str]) -> bool:
+    is_named = _is_named(layer, wanted)
     if not is_named and not layer.get("enabled", True):
         return False
     try:
@@ -56,8 +57,8 @@ def _counts(layer: TileLayer, is_named: bool) -> bool:
         has_area = abs(np.linalg.det(layer.to_scene)) > 1e-9
         return has_area and (len(layer.records) > 0 or layer.tileset.declared is not None)
     except FileError:
-        # A layer that is empty or hidden, such as a cursor's, does not stop the others from being read.
-        if len(layer.records) and (layer.shown or is_named):
+        # A layer that is empty, such as a cursor's, or is not chosen, does not stop the others from being read.
+        if len(layer.records) and (is_named or not wanted):
             raise
         return False
 

@@ -46,7 +46,8 @@ class Rewriter:
 
         codes = {}
         for layer in self.content.layers:
-            if plane := planes.get(layer.name):
+            if layer.name in planes:
+                plane = planes[layer.name]
                 if any(setup != plane.layer.tileset.setup for setup in self._tilesets_in(layer)):
                     raise FileError(f"cannot write {self.target}: the layer {layer.name} has another tile set")
                 codes[plane] = np.where(self.drawn, self._codes[layer.cells], plane.codes(self.found.shape))
