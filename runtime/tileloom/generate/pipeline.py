@@ -17,6 +17,7 @@ from tileloom.generate.tries import Tries, Unfit
 from tileloom.generate.unmasking import Drawing
 from tileloom.maps import UNDRAWN, Grid
 from tileloom.maps.conditions import SYMMETRY
+from tileloom.maps.palette import NO_ID
 
 REPAIRS = 6  # of one start, before a fresh one
 MOST_MASKED = 0.2  # of the cells; while a repair takes fewer, it is still cheaper than a fresh start
@@ -56,14 +57,14 @@ class Pipeline:
     def _sample(self, start: Canvas, prompt: Prompt) -> Drawing[Grid]:
         """Fill a copy of the canvas. After a dead end, the cells to blame are masked and drawn again."""
         canvas, repair = start.copy(), 0
+        self.unmasking.begin(canvas, prompt)
         yield from self.unmasking.run(canvas, prompt, self.job.sampling.steps)
         while canvas.left:
             cell = next(cell for cell in canvas.dead_ends if canvas.tiles[cell] == UNDRAWN)
             names = dict.fromkeys(rule.name for rule in canvas.dead_ends[cell])
             failure = Unfit(" and ".join(names), f"no tile fits the cell at {canvas.spell(cell)}")
-            if canvas.patience < 0:  # it has cost as much as all its repairs would
+            if canvas.patience < 0:  # it has cost as much as many repairs
                 self.tries.spend(failure, 2 * REPAIRS)
-                raise failure
             masked = blame(canvas, repair, self.rng)
             if repair >= REPAIRS and masked.sum() > MOST_MASKED * start.left:
                 raise failure
@@ -76,7 +77,10 @@ class Pipeline:
     def _compare(self, redrawn: Map, start: Canvas) -> Map:
         """A redraw that gives back its source is tried again. That is still an answer, so never with the last try."""
         job, source, notes = self.job, self.job.source.tiles, redrawn.notes
-        changed = int(np.sum(redrawn.tiles != source))
+        differs = redrawn.tiles != source
+        if redrawn.editor_ids is not None:  # a key may have taken the place of another item
+            differs |= (job.source.editor_ids != NO_ID) & (job.source.editor_ids != redrawn.editor_ids)
+        changed = int(differs.sum())
         kept = int(np.sum(job.region & (job.restore(job.canvas.grid, job.canvas) == source) & (source != UNDRAWN)))
         if not changed and not start.left:
             notes += (f"nothing could change: {' and '.join(start.causes)} leave each cell just the tile it has",)

@@ -11,7 +11,7 @@ from tileloom.maps.symmetry import images
 def blame(canvas: Canvas, repair: int, rng: np.random.Generator) -> Array:
     """The dead ends' surroundings, wider at each repair, and whatever the rules add."""
     masked = canvas.grid == UNDRAWN
-    for _ in range(2 + repair):
+    for _ in range(2 + repair // 2):
         masked = masked | sides(masked, False).any(0)
     for rule in reversed(canvas.rules):  # a rule that starts earlier has the last word
         masked = rule.blame(canvas, masked, repair, rng)

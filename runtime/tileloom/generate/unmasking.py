@@ -1,7 +1,8 @@
 """The unmasking loop for one map. It yields each question for the network, so that many maps can share a pass."""
 
+from collections import Counter
 from collections.abc import Callable, Generator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TypeVar
 
 import numpy as np
@@ -28,6 +29,11 @@ class Unmasking:
     rng: np.random.Generator
     on_step: Callable[[Grid], None] | None = None
     passes: int = 0
+    refusals: Counter[int] = field(default_factory=Counter)  # by tile
+
+    def begin(self, canvas: Canvas, prompt: Prompt) -> None:
+        """Before a fresh try's first run."""
+        self.refusals.clear()
 
     def run(self, canvas: Canvas, prompt: Prompt, steps: int) -> Drawing[None]:
         """Draw the undrawn cells. Those that no tile fits are left in `canvas.dead_ends`."""
@@ -43,7 +49,7 @@ class Unmasking:
                 chances = rule.steer(canvas, cells[: len(chances)], chances, self.rng)
             # Ranking tiles by chance over an exponential variate samples one, and after a refusal, one of the rest.
             scores = chances[:count] / self.rng.standard_exponential((count, chances.shape[1]))
-            tried = _reveal(canvas, cells[:count], scores, stop_at=0 if step == steps - 1 else canvas.left - count)
+            tried = self._reveal(canvas, cells[:count], scores, stop_at=0 if step == steps - 1 else canvas.left - count)
             if self.on_step:
                 self.on_step(canvas.grid)
             cells = cells[tried:][canvas.tiles[cells[tried:]] == UNDRAWN]
@@ -94,23 +100,31 @@ class Unmasking:
         style = profile.style_codes if prompt.style is None else prompt.style
         return feeds | {"style": np.full((len(rows), profile.style_slots), style, np.int64)}
 
+    def _reveal(self, canvas: Canvas, cells: Array, scores: Array, stop_at: int) -> int:
+        """Give cells their best tiles that the rules take, until `stop_at` are undrawn. Returns how many were tried.
 
-def _reveal(canvas: Canvas, cells: Array, scores: Array, stop_at: int) -> int:
-    """Give cells their best tiles that the rules take, until `stop_at` are undrawn. Returns how many were tried.
+        So the cells that a tile settles along with its own, such as its mirror images, count towards the step's share.
+        """
+        around = [y * canvas.stride + x for y in (-2, -1, 0, 1, 2) for x in (-2, -1, 0, 1, 2)]
+        for row, (cell, best) in enumerate(zip(cells.tolist(), scores.argmax(1).tolist(), strict=True)):
+            if canvas.left <= stop_at or (canvas.dead_ends and canvas.patience < 0):
+                return row
+            if canvas.dead_ends and any(cell + step in canvas.dead_ends for step in around):
+                continue  # a repair will mask it anyway
+            if canvas.tiles[cell] == UNDRAWN and not canvas.place(cell, best):
+                self._place_another(canvas, cell, np.argsort(-scores[row]).tolist())
+        return len(cells)
 
-    So the cells that a tile settles along with its own, such as its mirror images, count towards the step's share.
-    """
-    for row, (cell, best) in enumerate(zip(cells.tolist(), scores.argmax(1).tolist(), strict=True)):
-        if canvas.left <= stop_at or (canvas.dead_ends and canvas.patience < 0):
-            return row
-        if canvas.place(cell, best) or canvas.tiles[cell] != UNDRAWN:
-            continue
+    def _place_another(self, canvas: Canvas, cell: int, ranked: list[int]) -> None:
+        """The first of the ranked tiles has just been refused. Ruling each out may show a dead end early."""
         refusers = []
-        for tile in np.argsort(-scores[row]).tolist():
-            if canvas.choices[cell] >> tile & 1:
-                if canvas.place(cell, tile):
-                    break
-                refusers.append(canvas.refused_by)
-        else:
-            canvas.dead_ends[cell] = list(filter(None, refusers))
-    return len(cells)
+        for tile in ranked:
+            if not canvas.choices[cell] >> tile & 1:
+                continue
+            if tile != ranked[0] and canvas.place(cell, tile):
+                return
+            self.refusals[tile] += 1
+            refusers.append(canvas.refused_by)
+            if canvas.tileset.neighbours and not canvas.narrow([(cell, ~(1 << tile))]):
+                break
+        canvas.dead_ends[cell] = list(filter(None, refusers))

@@ -34,6 +34,8 @@ class Chooser:
         self.groups = [self.tileset.walkable, *map(self.tileset.select, request.counts)]
         self.needs = [self.tileset.select(name) for name, count in request.counts.items() if to_range(count)[0]]
         self.needs += [*(self.tileset.select(entry[0]) for entry in request.allow), *wishes]
+        # A larger map needs more to follow, unless the caller has said what it is to be like.
+        self.enough_cells = ENOUGH_CELLS if like is not None else max(ENOUGH_CELLS, free.sum() // 3)
         self.own = None
         if (source.tiles != UNDRAWN).any() and free.any():
             rows, columns = np.nonzero(free)
@@ -60,7 +62,7 @@ class Chooser:
                 add(meets, 1, np.logical_or.reduce(unmet))
             elif not chosen:
                 add(np.ones(len(unused)), 1)
-            elif sum(excerpt.tiles.size for excerpt in chosen) < ENOUGH_CELLS:
+            elif sum(excerpt.tiles.size for excerpt in chosen) < self.enough_cells:
                 add(self.library.share_of(present), SIMILAR)
             else:
                 break

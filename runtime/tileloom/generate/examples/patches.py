@@ -15,6 +15,7 @@ NEW_TILE = 0.6  # each tile of it that the map lacks so far
 MATCH = 0.2  # each of its cells that is already drawn just so
 SAME_BORDER = 5.0  # each side at which it is at the example's border if and only if the place is at the map's
 SAME_HEIGHT = 4.0  # lying as high up in the example as the place does in the map, since the ground is below the sky
+FAILED = 0.5  # a patch that the rules refuse counts as this much of a use
 UNUSED = 4.0  # not having been placed yet
 
 
@@ -58,12 +59,13 @@ class Patches:
             scores += MATCH * (contents[fitting] == drawn).sum(1)
             scores += _wanted(canvas, cells, rng)[contents[fitting]].mean(1) * size
             for patch in fitting[np.argsort(-scores)[:TRIED]]:
+                y, x = corners[patch]
                 chosen = zip(cells[is_open].tolist(), contents[patch, is_open].tolist(), strict=True)
                 if canvas.narrow([(cell, 1 << tile) for cell, tile in chosen]):
-                    y, x = corners[patch]
                     used[y : y + size, x : x + size] += 1
                     shifts.append((y - top, x - left))
                     break
+                used[y : y + size, x : x + size] += FAILED
 
     def _cut(self, size: int) -> tuple[Array, Array, Array, Array]:
         """All patches' tiles, their corners, which sides are at a border, and their tiles with repeats as UNDRAWN."""

@@ -7,28 +7,28 @@ from tileloom.generate.prompts import Prompt
 from tileloom.generate.unmasking import Drawing, Unmasking
 from tileloom.maps import UNDRAWN, Array
 
+REFUSED = 4.0  # logits, for each refusal of a tile as against each use: some fit pair by pair, yet can never be closed
 CONTEXT = 10  # cells round those that are asked about
 PATCH_SIDES = (3, 8)  # at the least and the most; within them, a quarter of the map's
 
 
 class ExampleUnmasking(Unmasking):
-    def run(self, canvas: Canvas, prompt: Prompt, steps: int) -> Drawing[None]:
+    def begin(self, canvas: Canvas, prompt: Prompt) -> None:
+        super().begin(canvas, prompt)
         assert prompt.example
-        cells = np.flatnonzero(canvas.tiles == UNDRAWN)
-        if len(cells) and not canvas.request.raw:
-            for rule in canvas.rules:  # so that what must come first does
-                rule.steer(
-                    canvas, cells, np.broadcast_to(prompt.example.mix, (len(cells), len(canvas.tileset))), self.rng
-                )
-            patches = prompt.example.patches
-            used = np.zeros(patches.example.shape)
-            size = min(int(np.clip(np.sqrt(canvas.kept.size) / 4, *PATCH_SIDES)), *canvas.kept.shape)
-            for side in (size, size * 2 // 3):
-                if side >= PATCH_SIDES[0]:
-                    patches.place(canvas, side, used, self.rng)
-            if self.on_step:
-                self.on_step(canvas.grid)
-        yield from super().run(canvas, prompt, steps)
+        if not canvas.left or canvas.request.raw:
+            return
+        cells, patches, patience = np.flatnonzero(canvas.tiles == UNDRAWN), prompt.example.patches, canvas.patience
+        for rule in canvas.rules:  # so that what must come first does
+            rule.steer(canvas, cells, np.broadcast_to(prompt.example.mix, (len(cells), len(canvas.tileset))), self.rng)
+        used = np.zeros(patches.example.shape)
+        size = min(int(np.clip(np.sqrt(canvas.kept.size) / 4, *PATCH_SIDES)), *canvas.kept.shape)
+        for side in (size, size * 2 // 3):
+            if side >= PATCH_SIDES[0]:
+                patches.place(canvas, side, used, self.rng)
+        canvas.patience = patience
+        if self.on_step:
+            self.on_step(canvas.grid)
 
     def ask(self, canvas: Canvas, prompt: Prompt, cells: Array, count: int) -> Drawing[Array]:
         assert prompt.example
@@ -42,4 +42,6 @@ class ExampleUnmasking(Unmasking):
             "edges": np.array([[top == 0, bottom == height, left == 0, right == width]], np.float32),
             "cells": ((y - top) * (right - left) + x - left)[None],
         }
-        return self.chances(canvas, cells[:count], answer[0])
+        refusals = np.zeros(len(canvas.tileset))
+        refusals[list(self.refusals)] = list(self.refusals.values())
+        return self.chances(canvas, cells[:count], answer[0] - REFUSED * refusals / (canvas.placed() + 1))
