@@ -77,7 +77,7 @@ def test_a_refusal_that_spreads_over_the_whole_map_is_not_repeated_for_every_cel
         generator(replace(TERRAIN, neighbours={"right": alike, "below": alike})).generate(
             seed=0, width=20, height=20, counts={"h0": 5}, on_step=lambda *step: steps.append(step)
         )
-    assert len(steps) < 20
+    assert len(steps) < 100  # of 400 cells, in all its tries together
 
 
 def test_symmetry_is_refused_for_tiles_that_may_not_be_flipped():

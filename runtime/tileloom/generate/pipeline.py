@@ -20,6 +20,7 @@ from tileloom.maps.conditions import SYMMETRY
 from tileloom.maps.palette import NO_ID
 
 REPAIRS = 6  # of one start, before a fresh one
+WASTE = 12  # tries that it costs to use up a canvas's patience
 MOST_MASKED = 0.2  # of the cells; while a repair takes fewer, it is still cheaper than a fresh start
 REPAIR_STEPS = 3
 LEAST_CHANGE = 0.1  # of its drawn cells; a redraw that changes fewer gives back what was there
@@ -63,8 +64,8 @@ class Pipeline:
             cell = next(cell for cell in canvas.dead_ends if canvas.tiles[cell] == UNDRAWN)
             names = dict.fromkeys(rule.name for rule in canvas.dead_ends[cell])
             failure = Unfit(" and ".join(names), f"no tile fits the cell at {canvas.spell(cell)}")
-            if canvas.patience < 0:  # it has cost as much as many repairs
-                self.tries.spend(failure, 2 * REPAIRS)
+            if wasted := WASTE * (start.patience - max(canvas.patience, 0)) // start.patience:
+                self.tries.spend(failure, wasted)
             masked = blame(canvas, repair, self.rng)
             if repair >= REPAIRS and masked.sum() > MOST_MASKED * start.left:
                 raise failure

@@ -83,6 +83,7 @@ class ExampleJob(Job):
         start.notes = [*start.notes, *self.notes]
         if self.sketch:
             self.sketch.grant(start, selection, rng)
+            start.patience = job.canvas.patience
         return start, replace(prompt, example=example)
 
     def restore(self, tiles: Grid, start: Canvas) -> Grid:

@@ -43,7 +43,7 @@ class Patches:
             allowed = from_bit_sets([canvas.choices[cell] for cell in cells[is_open].tolist()], self.tiles)
             fitting = np.flatnonzero(allowed[np.arange(len(allowed)), contents[:, is_open]].all(1))
             is_barred = np.zeros(self.example.shape, bool)
-            barred = np.array(shifts, int).reshape(-1, 2) + (top, left)
+            barred = np.array(shifts, int).reshape(-1, 2) + np.array([top, left])
             is_barred[tuple(barred[((barred >= 0) & (barred < is_barred.shape)).all(1)].T)] = True
             fitting = fitting[~is_barred[tuple(corners[fitting].T)]]
             if not len(fitting):
