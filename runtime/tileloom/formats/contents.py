@@ -151,11 +151,6 @@ def check_size(path: Path, width: int, height: int) -> None:
         raise FileError(f"{path} has a {width}x{height} map; the limit is {MAX_LAYER_CELLS:,} cells")
 
 
-def check_ldtk_cells(cells: int) -> None:
-    if cells > MAX_LAYER_CELLS:
-        raise FileError(f"a new LDtk project holds at most {MAX_LAYER_CELLS:,} cells; draw fewer maps, or write text")
-
-
 def choose_layer(path: Path, names: Sequence[str], wanted: str | None) -> int:
     """The index of a layer, given its name, its `group/name` or its number from 1. The default is the first."""
     if wanted is None:

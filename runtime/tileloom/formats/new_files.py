@@ -6,7 +6,6 @@ from pathlib import Path
 
 from tileloom.errors import FileError
 from tileloom.files import write_together
-from tileloom.formats.contents import check_ldtk_cells
 from tileloom.formats.extensions import FORMATS, LDTK, PICTURE, TEXT, TILED, format_of, game_of
 from tileloom.formats.matching import has_own_numbers
 from tileloom.formats.palettes.variants import Variants, variant_grid
@@ -37,7 +36,9 @@ def check_fit(path: Path, count: int, shape: tuple[int, ...] | None, source: Sou
 
         check_sheet(count, height, width)
     if kind is LDTK:
-        check_ldtk_cells(count * height * width)
+        from tileloom.formats.ldtk.new import check_cells
+
+        check_cells(count * height * width)
 
 
 def write_new(

@@ -6,8 +6,9 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from tileloom.errors import FileError
 from tileloom.files import PathLike, write_bytes
-from tileloom.formats.contents import check_ldtk_cells, dump_json
+from tileloom.formats.contents import MAX_LAYER_CELLS, dump_json
 from tileloom.formats.ldtk.layers import Json
 from tileloom.formats.matching import has_own_numbers, numbers_of
 from tileloom.formats.palettes.variants import Variants
@@ -26,9 +27,14 @@ def write(path: PathLike, grids: Iterable[Grid], tileset: TileSet) -> None:
     levels, cells = [], 0
     for uid, grid in enumerate(grids, 1):
         cells += grid.size
-        check_ldtk_cells(cells)
+        check_cells(cells)
         levels.append(_level(uid, with_undrawn[grid]))
     write_bytes(path, dump_json(_project(levels, _value_definitions(tileset, numbers))))
+
+
+def check_cells(cells: int) -> None:
+    if cells > MAX_LAYER_CELLS:
+        raise FileError(f"a new LDtk project holds at most {MAX_LAYER_CELLS:,} cells; draw fewer maps, or write text")
 
 
 def _numbers(tileset: TileSet) -> Array:
