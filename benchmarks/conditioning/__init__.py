@@ -1,1 +1,1 @@
-"""Five ways to condition one MaskGIT trunk, trained and measured alike. See docs/conditioning.md."""
+"""Five ways to condition one MaskGIT trunk, trained and measured alike. See docs/methods/conditioning.md."""

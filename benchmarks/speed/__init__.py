@@ -1,1 +1,1 @@
-"""Every speed figure in docs/speed.md, from one run: python -m benchmarks.speed"""
+"""Every speed figure in docs/methods/speed.md, from one run: python -m benchmarks.speed"""

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 @click.option("-o", "--output", metavar="FILE", help="Also write the floors to this file, such as a picture.")
 @force_option
 @palette_option
-@request_options(without=("start", "chain"))
+@request_options(without=("start", "chain", "raw"))
 @device_option
 def command(project: str, model: str, output: str | None, force: bool, device: str, **given: Any) -> None:
     """Add a chain of floors to a mota-js project.

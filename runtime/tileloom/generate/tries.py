@@ -27,6 +27,6 @@ class Tries:
         if self.left <= 0:
             [(what, _)] = self.spent.most_common(1)
             raise RuleError(
-                f"no map was found in {self.limit} tries (seed {self.seed}) that meets {self.last[what]};"
-                " loosen a rule, draw a larger area, or raise tries"
+                f"no map was found in {self.limit} tries (seed {self.seed}). Most failed on {self.last[what]}."
+                " Loosen a rule, draw a larger area, or raise tries"
             )

@@ -1,4 +1,4 @@
-"""Recorded play, and the one .npz layout that holds it. docs/world-model.md describes the layout."""
+"""Recorded play, and the one .npz layout that holds it. docs/reference/world-models.md describes the layout."""
 
 import math
 import zipfile

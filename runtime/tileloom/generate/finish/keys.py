@@ -29,7 +29,7 @@ UNKNOWN_DOORS = "the source does not say which doors its kept doors are, so they
 
 class NoRoom(Unfit):
     def __init__(self, because: str, doors: list[int]) -> None:
-        super().__init__("the need for keys, which --no-keys drops", because)
+        super().__init__("the keys, which --no-keys leaves out", because)
         self.doors = doors  # without one of these, there would be more room
 
 
@@ -59,8 +59,9 @@ class KeyPlacer:
             if missing > 0:
                 self._put_back(key, missing, rooms)
         if is_scarce:
-            needs = (before.keys_to_borrow(keys_before, Counter(), most) for most in range(MAX_BORROWED))
-            brought = next((keys for keys in needs if keys is not None), Counter(before.doors.ravel().tolist()))
+            allowances = (*range(MAX_BORROWED), before.doors.size)  # the last takes the most direct way
+            needs = (before.keys_to_borrow(keys_before, Counter(), most) for most in allowances)
+            brought = next((keys for keys in needs if keys is not None), Counter[int]())
             finishes = rooms.keys_to_borrow(self._keys_in(self.level), brought, 0) is not None
             if not finishes or len(rooms.exits()) < len(before.exits()):
                 raise NoRoom("the floor would need more keys from other floors than the source does", [])
