@@ -19,7 +19,8 @@ def http_server(*arguments, **options):
     command = [*SERVE, "--port", "0", "--no-browser", *map(str, arguments)]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options) as process:
         try:
-            process.url = re.findall(r"http\S+", process.stderr.readline())[0]
+            line = next(line for line in process.stderr if "The studio is at" in line)
+            process.url = re.findall(r"http\S+", line)[0]
             yield process
         finally:
             process.kill()

@@ -4,7 +4,9 @@ from threading import Thread
 
 import click
 
+from tileloom.cli.learning import learn_option, learned_from
 from tileloom.cli.options import device_option
+from tileloom.errors import RequestError
 
 
 @click.command("serve")
@@ -12,11 +14,23 @@ from tileloom.cli.options import device_option
 @click.option(
     "--model", "models", multiple=True, help="A bundled name or an .onnx file; repeatable. Default: all bundled ones."
 )
+@learn_option
+@click.option("--layer", "layers", metavar="NAME", multiple=True, help="Learn only this layer; repeat it for more.")
 @click.option("--port", type=click.IntRange(0, 65535), default=8765, show_default=True, help="0 picks a free one.")
 @click.option("--browser/--no-browser", default=True, help="Whether to open the studio.")
 @device_option
-def command(stdio: bool, models: tuple[str, ...], port: int, browser: bool, device: str) -> None:
+def command(
+    stdio: bool,
+    models: tuple[str, ...],
+    learn: tuple[str, ...],
+    layers: tuple[str, ...],
+    port: int,
+    browser: bool,
+    device: str,
+) -> None:
     """Open the web studio, or serve the protocol to an editor or a game."""
+    if layers and not learn:
+        raise RequestError("--layer chooses among the layers of the maps in --learn; give those, or leave it out")
     # Whatever a library or a browser prints goes to stderr from here on.
     output = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
@@ -24,7 +38,8 @@ def command(stdio: bool, models: tuple[str, ...], port: int, browser: bool, devi
     from tileloom.serve.catalogue import Catalogue
     from tileloom.serve.dispatcher import Dispatcher
 
-    dispatcher = Dispatcher(Catalogue(models, device))
+    learned = learned_from(learn, layers or None) if learn else None
+    dispatcher = Dispatcher(Catalogue(models, device, learned))
     try:
         if stdio:
             from tileloom.serve.stdio import serve_stdio

@@ -150,10 +150,12 @@ class Generator:
 
     def describe(self) -> dict[str, Any]:
         """What a caller can ask of this model, as plain JSON values."""
+        from tileloom.maps.described_stacks import described
+
         profile = self.profile
         return {
             "device": self.device,
-            "tileset": self.tileset.to_dict(),
+            **described(self.tileset),
             "conditions": offered_levels(profile),
             "size": {"width": profile.width, "height": profile.height, "least": MIN_SIDE, "most": MAX_SIDE},
             "defaults": {

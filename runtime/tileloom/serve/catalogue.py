@@ -15,24 +15,34 @@ from tileloom.serve.documents import art_of
 from tileloom.serve.messages import Description, Kind, Models, Served
 
 FIRST = "tower"
+LEARNED = "learned"
 
 
 class Catalogue:
-    def __init__(self, models: Sequence[str] = (), device: str = "auto") -> None:
-        """Named models are loaded now, so that a bad one stops the start; the bundled ones, on first use."""
+    def __init__(self, models: Sequence[str] = (), device: str = "auto", learned: Generator | None = None) -> None:
+        """Named models are loaded now, so that a bad one stops the start; the bundled ones, on first use.
+
+        `learned` is a generator that has no file. It comes first, and takes the place of the bundled ones.
+        """
         self._device, self._lock = device, Lock()
         self._paths: dict[str, Path] = {}
         self._kinds: dict[str, Kind] = {}
         self._loaded: dict[str, Generator | WorldModel] = {}
-        for model in models or sorted(bundled_names(), key=lambda name: name != FIRST):
+        if learned:
+            self._kinds[LEARNED], self._loaded[LEARNED] = "generator", learned
+        bundled = [] if learned else sorted(bundled_names(), key=lambda name: name != FIRST)
+        for model in models or bundled:
             path = find_model(model)
+            if learned and path.stem == LEARNED:
+                raise ModelError(f"{path} and the maps in --learn would both be named {LEARNED}; rename the model")
             if self._paths.setdefault(path.stem, path) != path:
                 raise ModelError(f"{self._paths[path.stem]} and {path} would both be named {path.stem}; rename one")
+        self._names = [*self._loaded, *self._paths]
         for name in self._paths if models else ():
             self._load(name)
 
     def models(self) -> Models:
-        return Models([Served(name, self._kind(name)) for name in self._paths])
+        return Models([Served(name, self._kind(name)) for name in self._names])
 
     def generator(self, name: str | None) -> Generator:
         return cast(Generator, self._load(self._choose(name, "generator")))
@@ -53,11 +63,11 @@ class Catalogue:
     def _choose(self, name: str | None, kind: Kind | None = None) -> str:
         if name is None:
             kind = kind or "generator"
-            name = next((name for name in self._paths if self._kind(name) == kind), None)
+            name = next((name for name in self._names if self._kind(name) == kind), None)
             if name is None:
                 raise RequestError(f"no {kind} model is served; start the server with one in --model")
-        if name not in self._paths:
-            raise unknown("model", name, self._paths)
+        if name not in self._names:
+            raise unknown("model", name, self._names)
         if kind and self._kind(name) != kind:
             raise RequestError(f"{name} is a {self._kind(name)} model; this needs a {kind} model")
         return name

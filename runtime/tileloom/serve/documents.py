@@ -5,8 +5,6 @@ import io
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from tileloom.errors import FileError
 from tileloom.maps.tileset import TileSet
 from tileloom.options import to_grid
@@ -41,12 +39,10 @@ def write(tileset: TileSet, params: WriteParams) -> Written:
 
 
 def art_of(tileset: TileSet) -> Art:
-    from PIL.Image import fromarray
+    from tileloom.pictures.sprites import SIZE, tile_atlas
 
-    from tileloom.pictures.sprites import tile_art
-
-    strip = np.concatenate(list(tile_art(tileset)), axis=1)
-    return Art(_png(fromarray(strip)), len(strip))
+    atlas, columns = tile_atlas(tileset) if tileset.stacks else tile_atlas(tileset, len(tileset))
+    return Art(_png(atlas), SIZE, columns)
 
 
 def _png(picture: "Image") -> str:

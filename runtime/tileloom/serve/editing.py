@@ -49,6 +49,11 @@ def paint(tileset: TileSet, params: PaintParams) -> Strokes:
 
 
 def _open(tileset: TileSet, params: MatchParams) -> tuple[Matcher, DescribedLayer, Array]:
+    if tileset.stacks:
+        raise RequestError(
+            "this model draws all of a map's layers at once, which an editor's plugin cannot paint;"
+            " redraw with `tileloom generate --from MAP`, or train with `tileloom train --one-layer`"
+        )
     matcher, layer = Matcher(tileset), DescribedLayer(params.map, params.layer, tileset)
     # A number that no tile has leaves only the name to match by.
     if layer.empty_name and matcher.tile(TileInfo("tiled", number=NO_ID, names=(layer.empty_name,))) is None:

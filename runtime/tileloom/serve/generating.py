@@ -60,13 +60,17 @@ def generate(generator: Generator, params: Any, call: Call) -> Generated:
 
 
 def _drawn(number: int, result: Map) -> Drawn:
+    measurements = result.measurements
+    if result.tileset.stacks:  # thousands of zeros would outweigh the map
+        counts = {name: count for name, count in measurements["counts"].items() if count}
+        measurements = measurements | {"counts": counts}
     return Drawn(
         number,
         result.seed,
         result.tiles.tolist(),
         result.notes,
         result.passes,
-        result.measurements,
+        measurements,
         editor_ids=None if result.editor_ids is None else result.editor_ids.tolist(),
         arrival=result.arrival,
         exit=result.exit,

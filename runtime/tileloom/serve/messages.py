@@ -168,14 +168,23 @@ class Models(Struct):
 
 
 class Art(Struct):
-    """A base64 PNG of all tiles in one row, in the order of their ids, each `size` pixels square."""
+    """A base64 PNG of all tiles in the order of their ids, `columns` to a row, each `size` pixels square.
+
+    Only a layered model has more than one row.
+    """
 
     png: str
     size: int
+    columns: int
 
 
 class Description(Struct):
-    """`description` is the model's own `describe()`."""
+    """`description` is the model's own `describe()`. That of a layered model has `stacks`.
+
+    There, `made_of` lists for each tile id its [layer, part] pairs from the bottom up: places in `layers` and `parts`.
+    A part is one of the editor's tiles: a place in `tilesets`, its `number` there, its `flips`, and the `names` that
+    counts and bans may call it by. A tileset has the names of its `files`, without their folders.
+    """
 
     name: str
     kind: Kind
@@ -184,7 +193,10 @@ class Description(Struct):
 
 
 class Drawn(Struct, omit_defaults=True):
-    """`editor_ids` are the game's own tiles, where the model has a palette. A redraw has `changed` and `kept`."""
+    """`editor_ids` are the game's own tiles, where the model has a palette. A redraw has `changed` and `kept`.
+
+    With a layered model, the `counts` in `measurements` leave out the stacks that the map does not have.
+    """
 
     number: int
     seed: int
