@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
+from layered_game import Game
 from tileloom.cli import tileloom
 from tileloom.engine.manifest import KEY, find_model
 
@@ -50,3 +51,15 @@ def tower_with_tiles(folder, changes):
     entry.value = json.dumps(manifest)
     onnx.save(model, folder / "changed.onnx")
     return folder / "changed.onnx"
+
+
+def layered_model(folder):
+    """Trained for two steps on a small game's maps, with all their layers."""
+    pytest.importorskip("torch")
+    game, model = Game(folder), folder / "layered.onnx"
+    for seed in range(4):
+        game.save_random(f"map{seed}", seed)
+    train = ["train", game.maps, "-o", folder / "run", "--steps", 2, "--batch", 2, "--device", "cpu", "--export", model]
+    result = CliRunner().invoke(tileloom, list(map(str, train)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return model

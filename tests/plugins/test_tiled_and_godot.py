@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from plugins.editors import PATIENCE, START, has_ended, wait_for
-from plugins.own_models import tower_with_tile, tower_with_tiles, trained_on_tmx
+from plugins.own_models import layered_model, tower_with_tile, tower_with_tiles, trained_on_tmx
 from tileloom import Generator
 
 FLOOR, WALL, DOOR, RESOURCE, MONSTER, ENTRANCE = range(6)
@@ -435,3 +435,9 @@ def test_the_server_ends_when_the_editor_crashes(editor):
     editor.process.kill()
     editor.process.wait()
     wait_for(lambda: has_ended(server), "the server to end")
+
+
+def test_a_layered_model_is_refused_with_what_to_do_instead(editor, tmp_path):
+    editor.use_model(str(layered_model(tmp_path)))
+    assert "tileloom train --one-layer" in editor.outcome()["message"]
+    assert "tileloom generate --from" in editor.refusal("fill")

@@ -5,9 +5,12 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from layered_game import Game
 from serve.servers import http_server, tower_with_floor_named
 from serve.studio import as_glyphs, chromium, open_studio
+from tileloom import Generator
 from tileloom.pictures.sheets import sheet
+from tileloom.pictures.sprites import tile_art
 from tileloom.play.world import WorldModel
 
 HALL = "#########\n" + "#.......#\n" * 5 + "#E.....M#\n#########\n"
@@ -216,3 +219,19 @@ def test_play_walks_the_level_in_the_world_model_and_leaves_it_alone(studio):
     expect(page.locator("#moves")).to_contain_text("moves: 1")
     studio.press("Escape")
     assert (studio.glyphs() == as_glyphs(PUZZLE)).all()
+
+
+def test_a_layered_model_draws_in_its_own_art_with_few_controls(browser, tmp_path):
+    game = Game(tmp_path)
+    for seed in range(24):
+        game.save_random(f"map{seed}", seed, ("Ground", "Things", "More", "Yet More", "Above Player"))
+    art = tile_art(Generator.learn(game.maps).tileset)
+    last_swatch = """async () => {
+        const served = await (await import("./api.js")).call("describe");
+        const art = await (await import("./art.js")).loadArt(served);
+        const swatch = art.swatch(served.description.tileset.tiles.length - 1);
+        return [...swatch.getContext("2d").getImageData(0, 0, 16, 16).data];
+    }"""
+    with http_server("--learn", game.maps) as server, open_studio(browser, server.url) as studio:
+        assert len(art) > 256 and studio.page.locator("input, button").count() < 200
+        assert (np.reshape(studio.page.evaluate(last_swatch), (16, 16, 4))[..., :3] == art[-1]).all()

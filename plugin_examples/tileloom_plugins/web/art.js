@@ -9,14 +9,15 @@ const EMPTY_COLOUR = "#151724";
 export async function loadArt({ art, description }) {
   const image = element("img", { src: `data:image/png;base64,${art.png}` });
   await image.decode();
-  return new Art(image, art.size, description.tileset.tiles);
+  return new Art(image, art, description.tileset.tiles);
 }
 
 class Art {
-  constructor(image, size, tiles) {
+  constructor(image, { size, columns }, tiles) {
     const rgba = (colour) => [1, 3, 5].map((at) => parseInt(colour.slice(at, at + 2), 16)).concat(255);
     const colours = [EMPTY_COLOUR, ...tiles.map((tile) => tile.colour)];
-    Object.assign(this, { image, size, pixels: new Uint32Array(Uint8Array.from(colours.flatMap(rgba)).buffer) });
+    const pixels = new Uint32Array(Uint8Array.from(colours.flatMap(rgba)).buffer);
+    Object.assign(this, { image, size, columns, pixels });
   }
 
   swatch(tile) {
@@ -43,7 +44,7 @@ class Art {
       context.drawImage(small, 0, 0, width * side, height * side);
       return;
     }
-    const { image, size } = this;
+    const { image, size, columns } = this;
     const dot = Math.ceil(side / 16);
     context.fillStyle = EMPTY_COLOUR;
     context.fillRect(0, 0, width * side, height * side);
@@ -51,8 +52,10 @@ class Art {
     for (let y = box.top; y < box.bottom; y++) {
       for (let x = box.left; x < box.right; x++) {
         const tile = tiles[y * width + x];
+        const left = (tile % columns) * size;
+        const top = Math.floor(tile / columns) * size;
         if (tile === EMPTY) context.fillRect((x + 0.5) * side - dot / 2, (y + 0.5) * side - dot / 2, dot, dot);
-        else context.drawImage(image, tile * size, 0, size, size, x * side, y * side, side, side);
+        else context.drawImage(image, left, top, size, size, x * side, y * side, side, side);
       }
     }
   }

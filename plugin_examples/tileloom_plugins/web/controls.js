@@ -27,7 +27,8 @@ export class Controls {
       return tile < 0 ? [name] : [art.swatch(tile), name];
     };
     this.conditions = Object.entries(conditions).map(([name, levels]) => [name, level(name, caption(name), levels)]);
-    this.counts = tiles.map(({ name }) => [name, range(name, caption(name), defaults.counts[name])]);
+    const counted = description.stacks ? [] : tiles; // a layered model has thousands
+    this.counts = counted.map(({ name }) => [name, range(name, caption(name), defaults.counts[name])]);
     this.run = Object.entries({
       seed: number("seed", { placeholder: "random", min: 0, max: Number.MAX_SAFE_INTEGER }),
       n: number("variations", { defaultValue: 6, min: 1, max: 24, required: true }),

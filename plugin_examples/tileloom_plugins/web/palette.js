@@ -2,6 +2,8 @@
 
 import { byId, element } from "./dom.js";
 
+const MOST_STACKS = 128; // the first are the commonest, and any other can be picked from the map
+
 export function connectPalette(editor, tools) {
   const palette = byId("palette");
   const showChoice = () => {
@@ -9,7 +11,8 @@ export function connectPalette(editor, tools) {
     [...palette.children].forEach((button, tile) => (button.ariaPressed = painting && tile === tools.tile));
   };
   editor.on("model", () => {
-    const { tiles, art } = editor.model;
+    const { description, tiles, art } = editor.model;
+    const offered = description.stacks ? tiles.slice(0, MOST_STACKS) : tiles;
     const button = ({ name, role }, tile) =>
       element(
         "button",
@@ -18,7 +21,7 @@ export function connectPalette(editor, tools) {
         element("span", {}, name),
         element("output", { ariaLive: "off" }),
       );
-    palette.replaceChildren(...tiles.map(button));
+    palette.replaceChildren(...offered.map(button));
     showChoice();
   });
   editor.on("level", () => {

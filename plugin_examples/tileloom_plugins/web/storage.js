@@ -3,7 +3,18 @@
 import { fromRows, toRows } from "./level.js";
 
 const DELAY_MS = 300;
-const keyOf = ({ name, tiles }) => `tileloom:${JSON.stringify([name, ...tiles.map((tile) => tile.name)])}`;
+
+function keyOf({ name, description, tiles }) {
+  const names = JSON.stringify([name, ...tiles.map((tile) => tile.name)]);
+  // The names of thousands of stacks would fill the browser's storage.
+  return `tileloom:${description.stacks ? checksum(names) : names}`;
+}
+
+function checksum(text) {
+  let sum = 0;
+  for (let at = 0; at < text.length; at++) sum = (Math.imul(sum, 31) + text.charCodeAt(at)) | 0;
+  return sum;
+}
 
 export function recall(model) {
   const saved = JSON.parse(localStorage.getItem(keyOf(model)));

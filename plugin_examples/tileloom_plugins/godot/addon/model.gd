@@ -4,6 +4,10 @@ extends Node
 
 const Server := preload("server.gd")
 const SECTION := "tileloom"
+const LAYERED := (
+	"This model draws all layers at once, which the plugin cannot paint; redraw with "
+	+ "`tileloom generate --from MAP`, or train with `tileloom train --one-layer`."
+)
 
 var server := Server.new()
 var file := ""  ## The user's own model; empty for the bundled ones.
@@ -47,6 +51,8 @@ func open() -> String:
 	reply = await server.request("describe", {"model": title})
 	if reply.has("error"):
 		return reply.error.message
+	if reply.result.description.has("stacks"):
+		return LAYERED
 	description = reply.result.description
 	return ""
 

@@ -1,6 +1,11 @@
 extends RefCounted
 ## The maps from `tileloom generate -n 100 -o pack.json`. A shipped game needs only this script and that file.
 
+const NO_NAMES := (
+	"The TileSet names none of this pack's tiles in its custom data `tileloom`; name them, "
+	+ "or if the model is layered, write scenes with `tileloom generate -o level.tscn`."
+)
+
 var _legend: Dictionary  # a tile's number, as text -> its name
 var _maps: Array
 
@@ -19,6 +24,9 @@ func paint(index: int, layer: TileMapLayer) -> void:
 	var tiles := _named_tiles(layer.tile_set)
 	var rows: Array = _maps[index]
 	var names := _legend.values()
+	if not names.any(func(named: String) -> bool: return tiles.has(named)):
+		push_error(NO_NAMES)
+		return
 	var has_palette := names.any(func(named: String) -> bool: return names.count(named) > 1)
 	layer.clear()
 	for y in rows.size():
@@ -33,6 +41,8 @@ func paint(index: int, layer: TileMapLayer) -> void:
 ## The first tile with each name, and with each name and number. Tiles are numbered row by row.
 static func _named_tiles(tile_set: TileSet) -> Dictionary:
 	var tiles := {}
+	if tile_set.get_custom_data_layer_by_name("tileloom") < 0:
+		return tiles
 	for source: int in range(tile_set.get_source_count()).map(tile_set.get_source_id):
 		var atlas := tile_set.get_source(source) as TileSetAtlasSource
 		for index in atlas.get_tiles_count() if atlas else 0:

@@ -6,6 +6,8 @@ import { Server } from "./server.mjs";
 import { Settings } from "./settings.mjs";
 
 const READY = "Select cells with any selection tool, or fill the layer.";
+const LAYERED = "This model draws all layers at once, which the plugin cannot paint; redraw with "
+    + "`tileloom generate --from MAP`, or train with `tileloom train --one-layer`.";
 
 function summaryOf(map, underScenery) {
     const kept = map.kept ? ` and had to keep ${map.kept}` : "";
@@ -126,6 +128,8 @@ export class Controller {
         if (!this.models.includes(this.model.name))
             this.model.name = this.models[0];
         this.server.call("describe", { model: this.model.name }, ({ description }) => {
+            if (description.stacks)
+                throw new Error(LAYERED);
             this.description = description;
             if (!this.choices || !this.choices.suit(description))
                 this.choices = new Choices(description);
