@@ -6,6 +6,7 @@ from PIL import Image, ImageDraw, ImageFont
 from tileloom.maps import UNDRAWN, Grid
 from tileloom.maps.tileset import TileSet
 from tileloom.pictures.sheets import BACKGROUND, sheet
+from tileloom_models.evaluation.layered import LayeredEvaluation
 from tileloom_models.evaluation.result import Evaluation
 
 LONGEST_SIDE = 40  # of larger maps, the top left corner is shown
@@ -14,10 +15,10 @@ MARGIN, GAP = 190, 48  # pixels
 INK = "#e8e8f0"
 
 
-def contact_sheet(evaluation: Evaluation) -> Image.Image:
+def contact_sheet(evaluation: Evaluation | LayeredEvaluation) -> Image.Image:
     """A row of each kind of map; then the drawn maps that come nearest to being copies, above their originals."""
     groups = [{column.replace("_", " "): grids for column, grids in evaluation.samples.items() if grids}]
-    if matches := evaluation.matches:
+    if isinstance(evaluation, Evaluation) and (matches := evaluation.matches):
         pieces, originals = [match.piece for match in matches], [match.original for match in matches]
         groups.append({"nearest to copies": pieces, "their originals": originals})
     blocks = [_block(rows, evaluation.tileset) for rows in groups]

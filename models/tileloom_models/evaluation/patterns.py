@@ -13,7 +13,7 @@ MIXER = np.uint64(0x9E3779B97F4A7C15)  # nine tiles of a large set do not fit in
 
 def pattern_counts(grids: Sequence[Grid], side: int) -> csr_array:
     """How often each map has each `side` x `side` pattern that any of them has: [maps, patterns]."""
-    codes = [_codes(grid, side) for grid in grids]
+    codes = [patch_codes(grid, side, side) for grid in grids]
     distinct, columns = np.unique(np.concatenate(codes), return_inverse=True)
     rows = np.repeat(np.arange(len(grids)), [len(part) for part in codes])
     return csr_array((np.ones(len(rows)), (rows, columns)), shape=(len(grids), len(distinct)))
@@ -32,9 +32,10 @@ def pattern_distances(grids: Sequence[Grid], side: int = 2) -> Array:
     return np.sqrt((1 - (roots @ roots.T).toarray()).clip(0))
 
 
-def _codes(grid: Grid, side: int) -> Array:
-    height, width = (max(0, length - side + 1) for length in grid.shape)
+def patch_codes(grid: Grid, rows: int, columns: int) -> Array:
+    """A number for each patch of that size, row by row. Equal patches have equal numbers."""
+    height, width = max(0, len(grid) - rows + 1), max(0, grid.shape[1] - columns + 1)
     tiles, codes = grid.astype(np.uint64), np.zeros((height, width), np.uint64)
-    for y, x in np.ndindex(side, side):
+    for y, x in np.ndindex(rows, columns):
         codes = codes * MIXER + tiles[y : y + height, x : x + width]
     return codes.ravel()

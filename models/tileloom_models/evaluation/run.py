@@ -52,16 +52,18 @@ def evaluate(
     Each level of each condition gets `per_level` maps more. The options are those of `Generator.generate`.
     """
     profile, tileset, request = generator.profile, generator.tileset, Request.of(**options)
+    if tileset.stacks:
+        raise RequestError("this model is layered; score it with `evaluate_layered`")
     check_number("seed", seed, 0, MAX_SEED)
     for name, value, least in ("n", n, 1), ("per_level", per_level, 0):
         if value is not None:
             check_number(name, value, least, MAX_MAPS)
     if not len(real):
         raise RequestError("there are no real maps to compare with; give at least one")
-    _check_maps("real", real, tileset)
-    _check_maps("training", training, tileset)
+    check_maps("real", real, tileset)
+    check_maps("training", training, tileset)
     rng = np.random.default_rng(seed)
-    real, training = _shuffled(real, rng), _shuffled(training, rng)
+    real, training = shuffled(real, rng), shuffled(training, rng)
 
     stated = None
     if request.source is not None or request.width or request.height:
@@ -78,7 +80,7 @@ def evaluate(
     total = len(modes) * (shapes.total() + per_level * sum(len(condition.levels) for condition in conditions))
     with tqdm(desc="drawing", total=total, unit="map", delay=1, leave=False, disable=None) as bar:
         drawer = Drawer(generator, seed, bar.update)
-        samples = {column: _shuffled(drawer.draw(shapes, mode), rng) for column, mode in modes.items()}
+        samples = {column: shuffled(drawer.draw(shapes, mode), rng) for column, mode in modes.items()}
         responses = _responses(drawer, conditions, {small: per_level}, modes)
 
     scores, matches = {}, {}
@@ -96,7 +98,7 @@ def evaluate(
     )
 
 
-def _check_maps(name: str, grids: Sequence[Grid], tileset: TileSet) -> None:
+def check_maps(name: str, grids: Sequence[Grid], tileset: TileSet) -> None:
     for number, grid in enumerate(grids):
         if not (isinstance(grid, np.ndarray) and grid.ndim == 2 and grid.dtype.kind in "iu"):
             raise RequestError(f"{name} map {number} must be an integer array [height, width]")
@@ -106,7 +108,7 @@ def _check_maps(name: str, grids: Sequence[Grid], tileset: TileSet) -> None:
             raise RequestError(f"{name} map {number} has a tile id outside this model's 0 to {len(tileset) - 1}")
 
 
-def _shuffled(grids: Sequence[Grid], rng: np.random.Generator) -> list[Grid]:
+def shuffled(grids: Sequence[Grid], rng: np.random.Generator) -> list[Grid]:
     """In an order in which any run of them is a fair sample."""
     return [grids[index] for index in rng.permutation(len(grids))]
 

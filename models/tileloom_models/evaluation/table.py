@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from tileloom_models.evaluation.layered import LayeredEvaluation
 from tileloom_models.evaluation.response import Response
 from tileloom_models.evaluation.result import REAL, Evaluation
 from tileloom_models.evaluation.satisfaction import ALL
@@ -23,9 +24,36 @@ SECTIONS = {
         ("near copies", "near_copies", ".1%"),
     ),
 }
+STACK_FIGURES = (
+    ("seams: neighbours that they never have", "seams", ".3f"),
+    ("familiar: mixed 4x4 patches that they have", "familiar", ".3f"),
+    ("variety: stacks in view, over theirs", "variety", ".3f"),
+    ("copied: busy 10x10 patches that they have", "copied", ".3f"),
+)
 
 
-def to_table(evaluation: Evaluation) -> str:
+def to_table(evaluation: Evaluation | LayeredEvaluation) -> str:
+    parts = [_layered_table(evaluation)] if isinstance(evaluation, LayeredEvaluation) else _tables(evaluation)
+    if evaluation.notes:
+        parts.append("\n".join(f"note: {note}" for note in evaluation.notes))
+    return "\n\n".join(parts)
+
+
+def _layered_table(evaluation: LayeredEvaluation) -> str:
+    scores = evaluation.scores.values()
+    rows = [
+        ["", *evaluation.scores],
+        ["maps", *(str(each.maps) for each in scores)],
+        ["returned a map", *(_cell(each.returned, ".1%") for each in scores)],
+        ["cells whose stack the model lacks", *(_cell(each.unknown_stacks, ".1%") for each in scores)],
+        [f"against the training maps ({evaluation.training_maps})"],
+    ]
+    for label, name, form in STACK_FIGURES:
+        rows.append([f"  {label}", *(_cell(getattr(each, name), form) for each in scores)])
+    return aligned(rows)
+
+
+def _tables(evaluation: Evaluation) -> list[str]:
     columns = [column.replace("_", " ") for column in evaluation.scores]
     scores = evaluation.scores.values()
     rows = [["", *columns], ["maps", *(str(each.maps) for each in scores)], ["rules kept"]]
@@ -46,9 +74,7 @@ def to_table(evaluation: Evaluation) -> str:
             for level, row in levels.items():
                 rows.append([f"  {name}={level}", *(cell for found in row.values() for cell in _response(found))])
         parts.append(aligned(rows))
-    if evaluation.notes:
-        parts.append("\n".join(f"note: {note}" for note in evaluation.notes))
-    return "\n\n".join(parts)
+    return parts
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> str:

@@ -1,18 +1,23 @@
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from tileloom.cli.console import say
+from tileloom.cli.learning import learn_option, learned_from
 from tileloom.cli.options import device_option, model_option, threads_option
 from tileloom.cli.planning import force_option, outputs_of
 from tileloom.cli.request_options import keywords_of, request_options
 from tileloom.errors import FileError, RequestError
 
 if TYPE_CHECKING:
-    from tileloom.maps import Grid
+    from tileloom.datasets.loading import DataSet
+    from tileloom.generate.generator import Generator
     from tileloom.maps.tileset import TileSet
     from tileloom.outputs import Outputs
+    from tileloom_models.evaluation.layered import LayeredEvaluation
+    from tileloom_models.evaluation.result import Evaluation
 
 FOR_WORLD_MODELS = ("paths", "model", "outputs", "as_json", "force", "device")
 
@@ -20,6 +25,7 @@ FOR_WORLD_MODELS = ("paths", "model", "outputs", "as_json", "force", "device")
 @click.command("evaluate")
 @click.argument("paths", metavar="MAPS...", nargs=-1, required=True)
 @model_option()
+@learn_option
 @click.option("--train", metavar="MAPS", multiple=True, help="A file or folder that the model was trained on.")
 @click.option("-n", type=click.IntRange(1), help="How many maps to draw.  [default: 200, or fewer of large maps]")
 @click.option(
@@ -39,6 +45,7 @@ FOR_WORLD_MODELS = ("paths", "model", "outputs", "as_json", "force", "device")
 def command(
     paths: tuple[str, ...],
     model: str,
+    learn: tuple[str, ...],
     train: tuple[str, ...],
     n: int | None,
     per_level: int | None,
@@ -56,34 +63,36 @@ def command(
     from tileloom.engine.manifest import reading
     from tileloom.engine.model import Model
     from tileloom.files import replacing, write_text
+    from tileloom.generate.generator import Generator
     from tileloom.maps.tileset import TileSet
 
-    manifest = Model(model, device="cpu", threads=1).manifest
-    is_world = manifest["kind"] == "world"
-    with reading(model):
-        tileset = TileSet.from_dict(manifest["tileset"]) if manifest.get("tileset") else None
-    planned = outputs_of(model, [*paths, *train, given["source"], given["like"]], force)
+    generator, tileset = None, None
+    if learn:
+        generator = learned_from(learn, given["layer"])
+    elif (manifest := Model(model, device="cpu", threads=1).manifest)["kind"] != "world":
+        generator = Generator.load(model, device, threads)
+    elif manifest.get("tileset"):
+        with reading(model):
+            tileset = TileSet.from_dict(manifest["tileset"])
+    planned = outputs_of(None if learn else model, [*paths, *learn, *train, given["source"], given["like"]], force)
+    suffixes = (".json", ".txt", ".png") if generator else (".json", ".txt")
     for output in outputs:
-        _plan(planned, Path(output), (".json", ".txt") if is_world else (".json", ".txt", ".png"), tileset)
+        _plan(planned, Path(output), suffixes, generator.tileset if generator else tileset)
     from tileloom_models.evaluation.table import aligned, to_table
 
     figures: dict[str, Any]
-    if is_world:
+    if generator is None:
         from tileloom_models.world.evaluation import evaluate_world
 
         _refuse_map_options(model)
         figures = evaluate_world(model, paths, device)
         table = aligned([(name.replace("_", " "), f"{value:,.6g}") for name, value in figures.items()])
     else:
-        from tileloom.generate.generator import Generator
         from tileloom_models.evaluation.contact_sheet import contact_sheet
-        from tileloom_models.evaluation.run import evaluate
 
-        options, generator = keywords_of(given), Generator.load(model, device, threads)
-        real = _load(paths, generator.tileset, options["layer"])
-        training = _load(train, generator.tileset, options["layer"]) if train else []
-        evaluation = evaluate(generator, real, training, n, seed, per_level, **options)
-        figures, table = {"model": model} | evaluation.to_dict(), to_table(evaluation)
+        evaluation = _evaluate(generator, paths, train, n, seed, per_level, keywords_of(given))
+        origin = {"learn": list(learn)} if learn else {"model": model}
+        figures, table = origin | evaluation.to_dict(), to_table(evaluation)
 
     texts = {".json": json.dumps(figures, indent=2), ".txt": table}
     for line in texts[".json" if as_json else ".txt"].split("\n"):
@@ -94,6 +103,31 @@ def command(
         else:
             with replacing(output) as scratch:
                 contact_sheet(evaluation).save(scratch, "PNG")
+
+
+def _evaluate(
+    generator: "Generator",
+    paths: tuple[str, ...],
+    train: tuple[str, ...],
+    n: int | None,
+    seed: int,
+    per_level: int | None,
+    options: dict[str, Any],
+) -> "Evaluation | LayeredEvaluation":
+    from tileloom_models.evaluation.layered import evaluate_layered
+    from tileloom_models.evaluation.run import evaluate
+
+    stacks = generator.tileset.stacks
+    if stacks and per_level:
+        raise RequestError("a layered model has no conditions; leave out --per-level")
+    layer = options["layer"] or (stacks.project.chosen_layers if stacks else None)
+    real = _load(paths, generator.tileset, layer)
+    tileset = real.tileset if stacks else generator.tileset  # each set of maps may add stacks
+    named = _load(train, tileset, layer) if train else None
+    training = named.grids if named else list(generator.profile.examples)
+    if stacks:
+        return evaluate_layered(generator, (named or real).tileset, real.grids, training, n, seed, **options)
+    return evaluate(generator, real.grids, training, n, seed, per_level, **options)
 
 
 def _plan(outputs: "Outputs", path: Path, suffixes: tuple[str, ...], tileset: "TileSet | None") -> None:
@@ -113,7 +147,7 @@ def _plan(outputs: "Outputs", path: Path, suffixes: tuple[str, ...], tileset: "T
         outputs.refuse_unless_forced(f"{path} holds {maps} maps, which the evaluation would replace")
 
 
-def _load(paths: tuple[str, ...], tileset: "TileSet", layer: str | None) -> list["Grid"]:
+def _load(paths: tuple[str, ...], tileset: "TileSet", layer: Sequence[str] | None) -> "DataSet":
     from tileloom.datasets.loading import load_dataset
     from tileloom.play.episodes import SUFFIX
 
@@ -124,7 +158,7 @@ def _load(paths: tuple[str, ...], tileset: "TileSet", layer: str | None) -> list
     if data.skipped:
         more = f" (and {len(data.skipped) - 1} more)" if len(data.skipped) > 1 else ""
         say(f"skipped: {data.skipped[0]}{more}", err=True)
-    return data.grids
+    return data
 
 
 def _refuse_map_options(model: str) -> None:
