@@ -3,6 +3,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -60,12 +61,12 @@ def command(
         from tileloom.cli.accept import by_command
 
         keywords["accept"] = by_command(accept)
+    job = generator.resolve(Request(**keywords))
+    request, tileset = job.request, job.profile.tileset
     if watch:
         from tileloom.cli.terminal import watcher
 
-        keywords["on_step"] = watcher(generator.tileset, given["start"] or 0)
-    job = generator.resolve(Request(**keywords))
-    request, tileset = job.request, job.profile.tileset
+        job.request = replace(request, on_step=watcher(tileset, request.start))
 
     # Every file is planned before anything is drawn.
     outputs = outputs_of(None if learn else model, [given["source"], given["like"], *palette, *learn], force)

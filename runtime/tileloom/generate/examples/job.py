@@ -59,7 +59,7 @@ class ExampleJob(Job):
         wishes = list(self.sketch.wishes.values()) if self.sketch else []
         self.chooser = Chooser(request, self.library, self.source, free, like, wishes)
 
-        self.inner, notes = replace(request, like=None), []
+        self.inner, notes = replace(request, like=None), self.sketch.notes() if self.sketch else []
         if self.source.solid is not None and not (self.sketch or request.raw or request.connected is not None):
             self.inner = self._with_passages(self.inner, self.source.solid, free)
         try:

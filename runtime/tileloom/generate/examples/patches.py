@@ -1,6 +1,6 @@
 """Placing whole patches of the example. Drawn cell by cell, a map soon has no room left for a house."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -29,12 +29,16 @@ class Patches:
         self.example, self.heights, self.tiles, self.barred = example, heights, tiles, barred
         self._by_size: dict[int, tuple[Array, Array, Array, Array]] = {}
 
-    def place(self, canvas: Canvas, size: int, used: Array, rng: np.random.Generator) -> None:
-        """Cover most undrawn cells with patches of one size, a little apart. `used` counts each example cell's uses."""
+    def place(self, canvas: Canvas, size: int, used: Array, rng: np.random.Generator) -> Iterator[None]:
+        """Cover most undrawn cells with patches of one size, a little apart. It pauses before each place.
+
+        `used` counts the uses of each of the example's cells.
+        """
         contents, corners, borders, distinct = self._cut(size)
         height, width = canvas.kept.shape
         shifts = list(self.barred)  # and then those used, since a second patch with one shift makes a large copy
         for top, left in _places(canvas, size, rng) if len(contents) else ():
+            yield
             cells = canvas.cells[top : top + size, left : left + size].ravel()
             drawn = canvas.tiles[cells]
             is_open = drawn == UNDRAWN

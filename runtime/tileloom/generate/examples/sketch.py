@@ -26,6 +26,16 @@ class Sketch:
             self.wishes[stack] = np.zeros(len(known), bool)
             self.wishes[stack][[stack] if known[stack] else with_top.get(stacks.shown[stack][-1], [])] = True
 
+    def notes(self) -> list[str]:
+        unknown = [stack for stack, wish in self.wishes.items() if not wish.any()]
+        cells = np.argwhere(np.isin(self.tiles, unknown))
+        if not len(cells):
+            return []
+        y, x = cells[0]
+        return [
+            f"{len(cells)} painted cell(s), first at {x},{y}, have tiles that no finished map has, and were left out"
+        ]
+
     def grant(self, canvas: Canvas, selection: Selection, rng: np.random.Generator) -> None:
         """Tiles that were painted seldom come first: they are houses, and the common ones are rough strokes."""
         allowed = {stack: to_bits(wish[selection.ids]) for stack, wish in self.wishes.items()}

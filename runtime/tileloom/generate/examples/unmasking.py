@@ -9,6 +9,7 @@ from tileloom.maps import UNDRAWN, Array
 
 REFUSED = 4.0  # logits, for each refusal of a tile as against each use: some fit pair by pair, yet can never be closed
 CONTEXT = 10  # cells round those that are asked about
+PATCHES_A_STEP = 32  # as `on_step` sees them, which can cancel
 PATCH_SIDES = (3, 8)  # at the least and the most; within them, a quarter of the map's
 
 
@@ -24,8 +25,9 @@ class ExampleUnmasking(Unmasking):
         used = np.zeros(patches.example.shape)
         size = min(int(np.clip(np.sqrt(canvas.kept.size) / 4, *PATCH_SIDES)), *canvas.kept.shape)
         for side in (size, size * 2 // 3):
-            if side >= PATCH_SIDES[0]:
-                patches.place(canvas, side, used, self.rng)
+            for place, _ in enumerate(patches.place(canvas, side, used, self.rng) if side >= PATCH_SIDES[0] else ()):
+                if self.on_step and place % PATCHES_A_STEP == PATCHES_A_STEP - 1:
+                    self.on_step(canvas.grid)
         canvas.patience = patience
         if self.on_step:
             self.on_step(canvas.grid)
