@@ -10,9 +10,10 @@ from pathlib import Path
 import numpy as np
 from tqdm import tqdm
 
+from tileloom.datasets.game_tiles import game_tiles_of
 from tileloom.datasets.inference import infer_tileset
 from tileloom.datasets.layered import MIN_SIDE, LayeredFiles
-from tileloom.datasets.neighbours import with_neighbours
+from tileloom.datasets.neighbours import calls_for_pairs, with_neighbours
 from tileloom.errors import FileError
 from tileloom.files import PathLike
 from tileloom.formats.contents import HOLE, MapFile
@@ -65,6 +66,10 @@ def load_dataset(
         files = LayeredFiles(found, layer_names(layer), tileset)
         if not files.are_one_layer():
             return _load_stacks(paths, files)
+        data = _load_one_layer(paths, found, tileset, legend, only_layer(layer))
+        maps = [opened.map for opened in files.maps if opened.editor == "tiled"]
+        data.tileset = replace(data.tileset, game_tiles=game_tiles_of(maps, data.tileset, only_layer(layer)))
+        return data
     return _load_one_layer(paths, found, tileset, legend, only_layer(layer))
 
 
@@ -134,6 +139,8 @@ def _load_one_layer(
         if len(above.values) + len(below.values) == usual[0]
     ]
     data.tileset = _with_art(matcher, {info: examples[info] for info, _ in uses.most_common()})
+    if data.inferred and not data.tileset.neighbours_from and calls_for_pairs(data.tileset, data.grids):
+        data.tileset = replace(data.tileset, neighbours_from="pairs")
     tile_of = {info: tile for info in uses if (tile := matcher.tile(info)) is not None and tile != UNDRAWN}
     data.tileset, data.broken_seams = with_neighbours(data.tileset, data.grids, tile_of)
     return data

@@ -8,11 +8,14 @@ model.
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tileloom.maps import Array
 from tileloom.maps.stacks import FILE as FILE
 from tileloom.maps.stacks import Setup
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 EMPTY = -1  # in a layer's cells
 
@@ -77,3 +80,7 @@ class LayeredMap(ABC):
         `content` starts with the map's own tiles and tilesets, and may have more. It has the map's own layers in their
         order, under the same names; any other layer in it is new. The map itself is not changed.
         """
+
+    def picture(self, content: Layers, drawn: Array) -> "Image | None":
+        """The copy that `rewritten` would make, where its editor adds art that the layers' tiles do not show."""
+        return None

@@ -51,6 +51,17 @@ def write_new(
         writer.write(path, _tiles_of(grids), tileset, source)
         return
 
+    game = tileset.game_tiles
+    if kind is TILED and game and set(game.by_name) == set(tileset.names) and not tileset.has_palette:
+        from tileloom.formats.tiled.game_maps import game_map_files
+
+        for target, tiles in zip(targets, _tiles_of(grids), strict=True):
+            write_together(game_map_files(target, tiles, tileset, game))
+        return
+    if kind is PICTURE and tileset.stacks:
+        writer.write(path, _tiles_of(grids), tileset, source)
+        return
+
     tileset, plain = _as_variants(grids, tileset)
     if kind is TILED:
         new = writer.NewMaps(tileset)

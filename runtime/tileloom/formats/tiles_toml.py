@@ -18,8 +18,8 @@ HEADER = """\
 # density     true gives the tile a low/medium/high condition.
 # editor_ids  the editor's tiles that read as this one. To merge tiles, list their ids in one and delete the rest.
 # weights     how often each of editor_ids is written. Without them, it is always the first.
-# neighbours_from  for art tiles, which may touch: "terrain" by Tiled's terrain sets where the tiles are in one,
-#             and else as in the maps; "pairs" only as in the maps. Without it, any tile may touch any other.
+# neighbours_from  which tiles may touch: "terrain" by Tiled's terrain sets where the tiles are in one, and else as
+#             in the maps; "pairs" only as in the maps and their flips. Without it, any tile may touch any other.
 
 """
 ALWAYS_WRITTEN = ("name", "glyph", "role", "colour", "flips", "arrival", "exit", "stairs_inside", "door", "key")

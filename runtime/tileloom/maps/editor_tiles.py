@@ -1,8 +1,10 @@
 """Which of an editor's tiles a model's tile stands for."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from tileloom.errors import RequestError
+from tileloom.maps.stacks import Setup
 
 FLIP_FLAGS = ("", "h", "v", "d", "hv", "hd", "vd", "hvd")
 
@@ -22,3 +24,17 @@ class EditorTiles:
         object.__setattr__(self, "ids", tuple(ids))
         if self.flips not in FLIP_FLAGS:
             raise RequestError("editor_flips must be some of the letters hvd, in that order")
+
+
+class GameTile(NamedTuple):
+    tileset: Setup
+    number: str
+    flips: str
+
+
+class GameTiles(NamedTuple):
+    """What it takes to make a new one-layer Tiled map with the game's own tilesets."""
+
+    blank: Setup
+    by_name: dict[str, GameTile | None]  # None is an empty cell
+    has_collision: bool

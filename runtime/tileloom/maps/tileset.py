@@ -15,7 +15,7 @@ import numpy as np
 from tileloom.errors import RequestError, unknown
 from tileloom.maps import Array, Piece
 from tileloom.maps.beside import Beside
-from tileloom.maps.editor_tiles import EditorTiles
+from tileloom.maps.editor_tiles import EditorTiles, GameTiles
 from tileloom.maps.game_rules import GameRules, Lock
 from tileloom.maps.look import Look
 from tileloom.maps.palette import PaletteEntry, check_palette
@@ -40,6 +40,7 @@ RESERVED_NAMES = (
 )
 MAX_TILES = 1024
 NEIGHBOUR_SOURCES = ("terrain", "pairs")
+FLIPPED_ART = "flipping a map of art tiles breaks their edges; remove `flips` or `neighbours_from`"
 SIDES = ("right", "below")
 STACK_KEYS = ("name", "glyph", "role", "colour", "density")  # all that a stack's tile has of its own
 
@@ -102,6 +103,7 @@ class TileSet:
     neighbours_from: str = ""  # where training finds `neighbours`: in "terrain" sets, or the "pairs" in the maps
     game: GameRules = field(default_factory=GameRules)
     stacks: Stacks | None = field(default=None, repr=False)  # where each tile stands for a cell of all layers
+    game_tiles: GameTiles | None = field(default=None, repr=False, compare=False)  # no file stores them
 
     def __post_init__(self) -> None:
         most = MAX_STACKS if self.stacks else MAX_TILES
@@ -123,8 +125,8 @@ class TileSet:
     def _check_neighbours(self) -> None:
         if self.neighbours_from and self.neighbours_from not in NEIGHBOUR_SOURCES:
             raise unknown("neighbours_from", self.neighbours_from, NEIGHBOUR_SOURCES)
-        if self.neighbours_from and self.flips:
-            raise RequestError("flipping a map of art tiles breaks their edges; remove `flips` or `neighbours_from`")
+        if self.neighbours_from == "terrain" and self.flips:
+            raise RequestError(FLIPPED_ART)
         if self.neighbours is not None:
             ids = {tile for pairs in self.neighbours.values() for pair in pairs for tile in pair}
             if set(self.neighbours) != set(SIDES) or not all(type(id_) is int and 0 <= id_ < len(self) for id_ in ids):

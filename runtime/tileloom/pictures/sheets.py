@@ -1,7 +1,7 @@
 """Pictures of maps."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
@@ -17,9 +17,12 @@ MAX_CELLS = 2**19  # in the maps of one sheet
 MAX_LAID_OUT = 2**20  # with the gaps, and with as much room for each map as the widest and the highest take
 MAX_PIXELS = 4096**2
 BACKGROUND = (18, 18, 28)
+OwnPicture = Callable[[Grid], Image.Image | None]  # of a layered map at full size, if its editor has one
 
 
-def sheet(grids: Iterable[Grid], tileset: TileSet, columns: int | None = None) -> Image.Image:
+def sheet(
+    grids: Iterable[Grid], tileset: TileSet, columns: int | None = None, own: OwnPicture | None = None
+) -> Image.Image:
     """The maps in rows, a cell apart. Sheets of many cells are drawn with fewer pixels a cell."""
     listed, cells = [], 0
     for grid in grids:
@@ -32,7 +35,7 @@ def sheet(grids: Iterable[Grid], tileset: TileSet, columns: int | None = None) -
     width = max(grid.shape[1] for grid in listed) + 1
     rows, columns = _arrange(len(listed), height, width, columns)
     if tileset.stacks:
-        return _layered_sheet(listed, tileset.stacks, rows, columns)
+        return _layered_sheet(listed, tileset.stacks, rows, columns, own)
     layout = np.full((rows * height - 1, columns * width - 1), -1)
     for index, grid in enumerate(listed):
         top, left = index // columns * height, index % columns * width
@@ -72,7 +75,7 @@ def labelled_tiles(tileset: TileSet) -> Image.Image:
     return picture
 
 
-def _layered_sheet(grids: list[Grid], stacks: Stacks, rows: int, columns: int) -> Image.Image:
+def _layered_sheet(grids: list[Grid], stacks: Stacks, rows: int, columns: int, own: OwnPicture | None) -> Image.Image:
     """At the art's own size, or else as near to it as the limit allows."""
 
     def measure(painter: MapPainter) -> tuple[int, int, tuple[int, int]]:
@@ -87,7 +90,8 @@ def _layered_sheet(grids: list[Grid], stacks: Stacks, rows: int, columns: int) -
     across, down, size = measure(painter)
     picture = Image.new("RGB", size, BACKGROUND)
     for index, grid in enumerate(grids):
-        picture.paste(painter.picture(grid, BACKGROUND), (index % columns * across, index // columns * down))
+        shown = own(grid) if own and full_pixels <= MAX_PIXELS else None
+        picture.paste(shown or painter.picture(grid, BACKGROUND), (index % columns * across, index // columns * down))
     return picture
 
 

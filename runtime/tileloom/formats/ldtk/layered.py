@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+from PIL.Image import Image
 
 from tileloom.errors import FileError
 from tileloom.formats.contents import NoMaps, check_size, read_json, understanding
@@ -13,6 +14,7 @@ from tileloom.formats.ldtk.choice import chosen_layers, has_parallax, layers_abo
 from tileloom.formats.ldtk.document import WHAT, Document
 from tileloom.formats.ldtk.layers import Json, layer_of, read_values
 from tileloom.formats.ldtk.meanings import is_collision_layer, solid_tags, solid_values
+from tileloom.formats.ldtk.picture import has_auto_art, level_picture
 from tileloom.formats.ldtk.piles import parse, read_piles, spell
 from tileloom.formats.ldtk.placed import painted_over, resting_on, under_entities
 from tileloom.formats.ldtk.repainting import Repainting
@@ -102,10 +104,21 @@ class LevelMap(LayeredMap):
 
     def rewritten(self, content: Layers, drawn: Array, target: Path) -> dict[Path, bytes]:
         with understanding(self.path, WHAT):
-            uids = [definition["uid"] for definition in self.definitions]
-            repainting = Repainting(self.document.copy(), self.position, self.content, uids)
-            repainting.paint(content, drawn)
-            return repainting.files(target)
+            return self._repainted(content, drawn).files(target)
+
+    def picture(self, content: Layers, drawn: Array) -> Image | None:
+        with understanding(self.path, WHAT):
+            copy = self._repainted(content, drawn)
+            if not has_auto_art(copy.level.data):
+                return None
+            height, width = np.multiply(drawn.shape, self.cell_size[0]).tolist()
+            return level_picture(Tilesets(copy.document), copy.level.data, (width, height))
+
+    def _repainted(self, content: Layers, drawn: Array) -> Repainting:
+        uids = [definition["uid"] for definition in self.definitions]
+        repainting = Repainting(self.document.copy(), self.position, self.content, uids)
+        repainting.paint(content, drawn)
+        return repainting
 
     def _content(self, above: set[int]) -> Layers:
         tilesets = [setup for index, setup in enumerate(self.setups) if setup not in self.setups[:index]]

@@ -65,7 +65,7 @@ class Tilesets:
         """`layer` is the definition of an IntGrid layer."""
         label, size = f"{layer['identifier']}:{number}", layer["gridSize"]
         value: Json = next((value for value in layer["intGridValues"] if value["value"] == number), {})
-        picture = _swatch(value.get("color"), size)
+        picture = swatch(value.get("color"), size)
         if icon := self._icon(value.get("tile")):
             picture.alpha_composite(icon.resize(picture.size, Image.Resampling.NEAREST))
         return TileFacts((label, *value_names(layer, value)), _marked(picture, label))
@@ -91,8 +91,8 @@ class Tilesets:
             x, y = Atlas(tileset).corner(piece.tile)
             pixels = np.array(image.crop((x, y, x + size, y + size)))
         else:
-            swatch = _swatch(_average_colour(tileset, piece.tile), size)
-            pixels = _marked(swatch, f"{tileset['identifier']}:{piece.tile}")
+            plain = swatch(_average_colour(tileset, piece.tile), size)
+            pixels = _marked(plain, f"{tileset['identifier']}:{piece.tile}")
         if piece.flips & FLIP_X:
             pixels = pixels[:, ::-1]
         if piece.flips & FLIP_Y:
@@ -133,7 +133,7 @@ class Tilesets:
         return image.crop((x, y, x + min(rectangle["w"], MAX_TILE_SIZE), y + min(rectangle["h"], MAX_TILE_SIZE)))
 
 
-def _swatch(colour: object, size: int) -> Image.Image:
+def swatch(colour: object, size: int) -> Image.Image:
     is_valid = re.fullmatch("#[0-9a-fA-F]{3}|#[0-9a-fA-F]{6}", str(colour))
     return Image.new("RGBA", (min(size, MAX_TILE_SIZE),) * 2, str(colour) if is_valid else GREY)
 
