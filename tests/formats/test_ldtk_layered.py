@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from tileloom import Generator
 from tileloom.datasets.loading import load_dataset
 from tileloom.errors import FileError
 from tileloom.formats import read_source, write_maps
@@ -388,3 +389,30 @@ def test_stacks_of_one_level_can_be_written_into_another_and_into_a_new_project(
     write_maps(tmp_path / "new.ldtk", [dataset.grids[1]], dataset.tileset)
     for written in (f"{path}#Level_1", tmp_path / "new.ldtk"):
         assert np.array_equal(read_source(written, dataset.tileset).tiles, dataset.grids[1])
+
+
+def ruled_level(seed):
+    values = np.random.default_rng(seed).integers(0, 3, (HEIGHT, WIDTH))
+    return [art_layer(2), int_grid("Zones", {(x, y): int(value) for (y, x), value in np.ndenumerate(values)})]
+
+
+def test_a_picture_of_a_new_map_shows_the_art_of_the_rules(save, tmp_path):
+    data = project(ruled_level(0))
+    data["levels"][0]["layerInstances"][1]["visible"] = False
+    [new] = Generator.learn(save(data)).generate(width=7, height=6, seed=0)
+    new.save(tmp_path / "new.png")
+    new.save(tmp_path / "new.ldtk")
+    picture, tiles = np.array(Image.open(tmp_path / "new.png")), named(load(tmp_path / "new.ldtk"), "Art")
+    assert picture.shape == (48, 56, 3) and tiles["autoLayerTiles"]
+    for placed in tiles["autoLayerTiles"]:
+        (x, y), (left, top) = placed["px"], placed["src"]
+        assert (picture[y : y + 8, x : x + 8] == art("Summer")[top : top + 8, left : left + 8, :3]).all()
+
+
+def test_a_level_is_redrawn_in_place_by_the_name_that_it_was_read_by(save):
+    path = save(project(ruled_level(0), ruled_level(1)))
+    level, first = f"{path}#Level_2", named(load(path), "Zones")
+    [new] = Generator.learn(path).generate(source=level, region=(1, 1, 6, 5), seed=0)
+    new.save(level)
+    assert (read_source(level, new.tileset).tiles == new.tiles).all() and (new.tiles != new.source.tiles).any()
+    assert named(load(path), "Zones") == first

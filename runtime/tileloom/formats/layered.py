@@ -47,6 +47,8 @@ class Layers:
     tiles: list[EditorTile]
     tilesets: list[Setup]  # two that are equal are one tileset, in any map of the project
     solid: Array  # [height, width]
+    # [height, width]: 0, or a code under 2**31 for the parts of other cells' tiles' shapes that lie on the cell.
+    overhangs: Array | None = None
 
 
 class LayeredMap(ABC):

@@ -20,6 +20,7 @@ from tileloom.maps.tileset import TileSet
 @dataclass(frozen=True, eq=False)
 class FileSource(Source):
     stamp: tuple[int, int] | None = None  # of the file when it was read
+    given: Path | None = None  # what it was read as, which may choose a map: FILE#NAME
 
 
 def stamp_of(path: Path) -> tuple[int, int]:
@@ -50,7 +51,7 @@ def read_source(path: PathLike, tileset: TileSet, layer: LayerNames = None) -> S
     [tiles] = matcher.grids(file, [first])
     locked = np.zeros(tiles.shape, bool) if locked is None else locked
     editor_ids, beneath = matcher.editor_ids(file, first), matcher.beneath(file, first)
-    return FileSource(tileset, tiles, locked, editor_ids, beneath, file, stamp_of(file.path))
+    return FileSource(tileset, tiles, locked, editor_ids, beneath, file, stamp_of(file.path), Path(path))
 
 
 def _layered_source(path: PathLike, editor: str, tileset: TileSet, layer: LayerNames) -> Source:
@@ -61,4 +62,4 @@ def _layered_source(path: PathLike, editor: str, tileset: TileSet, layer: LayerN
     editor_ids, beneath = np.full(tiles.shape, NO_ID), np.full(tiles.shape, UNDRAWN)
     solid = found.content.solid.copy() if found.collision else None
     locked, stamp = found.fixed.copy(), stamp_of(file.path)
-    return FileSource(file.tileset, tiles, locked, editor_ids, beneath, file, stamp, solid=solid)
+    return FileSource(file.tileset, tiles, locked, editor_ids, beneath, file, stamp, Path(path), solid=solid)

@@ -65,6 +65,8 @@ class MapWriter:
     def __init__(self, path: PathLike, source: Source | None = None, start: int = 0) -> None:
         self.path, self.source, self.start = Path(path), source, start
         self.original = source.file if source and isinstance(source.file, MapFile) else None
+        if self.original and isinstance(source, FileSource) and self.path == source.given:
+            self.path = self.original.path
         self._targets: list[Path] = []
         self._copied: MapFile | None = None  # the file that the maps go into copies of
         if self.original and self.path.suffix.lower() in self.original.suffixes:

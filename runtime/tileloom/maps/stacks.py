@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -16,7 +16,9 @@ MAX_STACKS = 32_768
 LOOK_SIDE = 4
 LOOK_FEATURES = LOOK_SIDE * LOOK_SIDE * 3  # a stack's picture as 4x4 pixels of RGB
 NO_PICTURE = -1
+OPAQUE = b"\xff"
 Setup = dict[str, Any]  # see formats/layered.py
+StackKey = tuple[tuple[int, ...], int]  # what is shown of a stack, and its overhang
 Folder = str | os.PathLike[str]
 FILE = "file:"  # starts each path in a Setup
 
@@ -70,6 +72,9 @@ class Stacks:
     looks: Array  # [stacks, LOOK_FEATURES], bytes
     pictures: tuple[Picture, ...] = ()
     project: Project = field(default_factory=Project)
+    # By tile id, where a large tile's collision hangs over the cell: which part of it. Such cells are stacks of their
+    # own, so that they are solid, and are drawn only beside that tile.
+    overhangs: Mapping[int, int] = field(default_factory=dict)
 
     def named(self, name: str) -> Array:
         """For each stack, whether one of its parts has the name."""
@@ -91,8 +96,8 @@ class Stacks:
         return replace(self, tilesets=tilesets, project=project)
 
     @cached_property
-    def stack_ids(self) -> dict[tuple[int, ...], int]:
-        return {shown: index for index, shown in enumerate(self.shown)}
+    def stack_ids(self) -> dict[StackKey, int]:
+        return {(shown, self.overhangs.get(index, 0)): index for index, shown in enumerate(self.shown)}
 
     @cached_property
     def part_ids(self) -> dict[tuple[int, str, str], int]:
@@ -163,4 +168,4 @@ def paths_in(setup: Setup) -> list[str]:
 
 def picture_of(digest: str, pixels: Array, corner: tuple[int, int], cell_size: tuple[int, int]) -> Picture:
     fits = pixels.shape[1::-1] == cell_size and corner == (0, 0)
-    return Picture(digest, pixels, corner, bool(fits and pixels[..., 3].min() == 255), fits)
+    return Picture(digest, pixels, corner, fits and not pixels[..., 3].tobytes().strip(OPAQUE), fits)

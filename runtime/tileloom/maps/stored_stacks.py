@@ -31,6 +31,7 @@ def stacks_to_dict(stacks: Stacks) -> dict[str, Any]:
         "parts": stacks.parts,
         "stacks": forms,
         "shown": stacks.shown,
+        "overhangs": list(stacks.overhangs.items()),
         "looks": _packed(stacks.looks.tobytes()),
         "pictures": [(picture.digest, *picture.pixels.shape[:2], *picture.corner) for picture in stacks.pictures],
         "pixels": _packed(b"".join(picture.pixels.tobytes() for picture in stacks.pictures)),
@@ -69,7 +70,8 @@ def _read(data: Mapping[str, Any]) -> Stacks:
         tuple(Placed(part, *layers[layer]) for part, layer in zip(form[::2], form[1::2], strict=True)) for form in forms
     )
     looks = np.frombuffer(_unpacked(data["looks"], len(stacks) * LOOK_FEATURES), np.uint8)
-    return Stacks(stacks, shown, parts, tilesets, looks.reshape(-1, LOOK_FEATURES).copy(), pictures, project)
+    overhangs = {int(stack): int(code) for stack, code in data.get("overhangs", ())}
+    return Stacks(stacks, shown, parts, tilesets, looks.reshape(-1, LOOK_FEATURES).copy(), pictures, project, overhangs)
 
 
 def _read_project(data: Mapping[str, Any]) -> Project:

@@ -42,6 +42,7 @@ MAX_TILES = 1024
 NEIGHBOUR_SOURCES = ("terrain", "pairs")
 FLIPPED_ART = "flipping a map of art tiles breaks their edges; remove `flips` or `neighbours_from`"
 SIDES = ("right", "below")
+NO_EDITOR_TILES, NO_PALETTE = EditorTiles(), PaletteEntry()  # shared, since there may be thousands of stacks
 STACK_KEYS = ("name", "glyph", "role", "colour", "density")  # all that a stack's tile has of its own
 
 
@@ -52,8 +53,8 @@ class Tile:
     role: str = "floor"  # every role but "wall" can be walked on
     density: bool = False  # whether the model gets a low/medium/high condition for this tile
     look: Look = field(default_factory=Look)
-    editor: EditorTiles = field(default_factory=EditorTiles)
-    palette: PaletteEntry = field(default_factory=PaletteEntry)
+    editor: EditorTiles = NO_EDITOR_TILES
+    palette: PaletteEntry = NO_PALETTE
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not self.name.strip() or self.name in RESERVED_NAMES:
@@ -119,7 +120,8 @@ class TileSet:
             if flip not in FLIPS:
                 raise unknown("flip", flip, FLIPS)
         self._check_neighbours()
-        check_palette(self)
+        if not self.stacks:
+            check_palette(self)
         self.game.check(self)
 
     def _check_neighbours(self) -> None:

@@ -14,6 +14,7 @@ from tileloom.formats.godot.reading import read_maps
 from tileloom.formats.godot.standing import fixed_cells
 from tileloom.formats.godot.writing import Rewriter
 from tileloom.formats.layered import EMPTY, EditorTile, Layer, LayeredMap, Layers, TileFacts
+from tileloom.formats.tile_collision import TileCollision
 from tileloom.maps import Array, Cell
 from tileloom.maps.stacks import Setup
 
@@ -68,17 +69,17 @@ class GodotMap(LayeredMap):
         layers = []
         tiles: dict[EditorTile, int] = {}
         tilesets: list[Setup] = []
-        solid = np.zeros(self._found.shape, bool)
+        collision = TileCollision.none(self._found.shape)
         for plane in self._found.planes:
             tileset = plane.layer.tileset
             if tileset.setup not in tilesets:
                 tilesets.append(tileset.setup)
                 self._art.append(Art(tileset))
             place = tilesets.index(tileset.setup)
-            codes = plane.codes(solid.shape)
+            codes = plane.codes(self._found.shape)
             used = np.append(np.unique(plane.layer.records["code"]), NO_TILE)
             places = [tiles.setdefault(EditorTile(place, *spelled(code)), len(tiles)) for code in used[:-1].tolist()]
             cells = np.array([*places, EMPTY], np.int32)[np.searchsorted(used, codes)]
             layers.append(Layer(plane.name, cells, plane.above, plane.layer.shown, plane.layer.opacity))
-            solid |= plane.solid(codes)
-        return Layers(layers, list(tiles), tilesets, solid)
+            plane.add_collision(collision, codes)
+        return Layers(layers, list(tiles), tilesets, collision.solid, collision.overhangs)

@@ -13,7 +13,8 @@ from tileloom.formats.godot.cells import NO_TILE
 from tileloom.formats.godot.collision import Collision
 from tileloom.formats.godot.scenes import Node, Scene
 from tileloom.formats.godot.tile_layers import TileLayer
-from tileloom.maps import Array, Cell
+from tileloom.formats.tile_collision import TileCollision
+from tileloom.maps import Array
 
 MAX_MAP_CELLS = 8 * MAX_LAYER_CELLS  # of all layers of a scene together
 
@@ -38,20 +39,14 @@ class Plane:
         return codes
 
     def solid(self, codes: Array) -> Array:
-        height, width = codes.shape
-        solid = np.zeros(codes.shape, bool)
-        if not self.collision.origins():
-            return solid
-        by_offset: dict[Cell, list[int]] = {}
-        for code in np.unique(codes[codes != NO_TILE]).tolist():
-            for offset in self.collision.blocked(code):
-                by_offset.setdefault(offset, []).append(code)
-        for (across, down), blockers in by_offset.items():
-            y, x = np.nonzero(np.isin(codes, np.array(blockers, np.uint64)))
-            x, y = x + across, y + down
-            inside = (x >= 0) & (x < width) & (y >= 0) & (y < height)
-            solid[y[inside], x[inside]] = True
-        return solid
+        collision = TileCollision.none(codes.shape)
+        self.add_collision(collision, codes)
+        return collision.solid
+
+    def add_collision(self, collision: TileCollision, codes: Array) -> None:
+        if self.collision.origins():
+            used = np.unique(codes[codes != NO_TILE]).tolist()
+            collision.add(codes, {code: self.collision.blocked(code) for code in used})
 
 
 @dataclass(eq=False)

@@ -9,6 +9,7 @@ from PIL.Image import Image
 from tileloom.errors import FileError
 from tileloom.formats.contents import NoMaps, check_size, read_json, understanding
 from tileloom.formats.layered import EMPTY, FILE, EditorTile, Layer, LayeredMap, Layers, TileFacts
+from tileloom.formats.ldtk.art import restore_art
 from tileloom.formats.ldtk.blank import from_template, template
 from tileloom.formats.ldtk.choice import chosen_layers, has_parallax, layers_above, painted_layers
 from tileloom.formats.ldtk.document import WHAT, Document
@@ -109,6 +110,7 @@ class LevelMap(LayeredMap):
     def picture(self, content: Layers, drawn: Array) -> Image | None:
         with understanding(self.path, WHAT):
             copy = self._repainted(content, drawn)
+            restore_art(copy.document.definitions, copy.level.data)
             if not has_auto_art(copy.level.data):
                 return None
             height, width = np.multiply(drawn.shape, self.cell_size[0]).tolist()

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from tileloom.errors import FileError
-from tileloom.formats.layered import EMPTY, LayeredMap
+from tileloom.formats.layered import EMPTY, Layer, LayeredMap
 from tileloom.formats.stacks.columns import columns_of
 from tileloom.formats.stacks.editors import check_grid
 from tileloom.formats.stacks.looks import in_sight, look_of
@@ -21,6 +21,7 @@ from tileloom.maps.stacks import (
     Placed,
     Project,
     Setup,
+    StackKey,
     Stacks,
     setup_key,
 )
@@ -47,7 +48,7 @@ class Collector:
         self.parts, self.part_ids = list(base.parts), base.part_ids.copy()
         self.pictures, self.picture_ids = list(base.pictures), base.picture_ids.copy()
         self.stack_ids = base.stack_ids.copy()
-        self.votes: dict[tuple[int, ...], Votes] = {}  # for each new stack, by what is shown of it
+        self.votes: dict[StackKey, Votes] = {}  # for each new stack
         self.layer_order = list(project.layer_order)
 
     def add(self, found: LayeredMap) -> Grid:
@@ -55,13 +56,12 @@ class Collector:
         check_grid(found, self.project)
         columns = columns_of(found.content)
         part_of = self.parts_of(found, columns.tiles)
-        layers = [(layer.name, layer.above, layer.visible, layer.opacity) for layer in found.content.layers]
+        forms = _forms(found.content.layers, columns.tiles, part_of)
         ids = []
-        for tiles, solid, uses in zip(
-            columns.tiles.tolist(), columns.solid.tolist(), columns.uses.tolist(), strict=True
+        for form, solid, overhang, uses in zip(
+            forms, columns.solid.tolist(), columns.overhangs.tolist(), columns.uses.tolist(), strict=True
         ):
-            form = tuple(Placed(part_of[tile], *layers[depth]) for depth, tile in enumerate(tiles) if tile != EMPTY)
-            ids.append(self._vote(form, solid if found.collision else None, uses))
+            ids.append(self._vote(form, overhang, solid if found.collision else None, uses))
             if len(self.stack_ids) > MAX_STACKS:
                 raise TooManyStacks(
                     f"with {found.path}, the maps have more than the limit of {MAX_STACKS:,} different cells;"
@@ -97,12 +97,14 @@ class Collector:
         if len(self.stack_ids) < 2:
             raise FileError("every cell of these maps looks the same, so there is nothing to learn")
         base = self.base
-        shown = sorted(self.votes, key=lambda seen: -sum(self.votes[seen].values()))
+        keys = sorted(self.votes, key=lambda key: -sum(self.votes[key].values()))
         final = np.arange(len(self.stack_ids))
-        final[[self.stack_ids[seen] for seen in shown]] = np.arange(len(base.stacks), len(final))
+        final[[self.stack_ids[key] for key in keys]] = np.arange(len(base.stacks), len(final))
 
-        solid = [_is_solid(self.votes[seen]) for seen in shown]
-        forms = [_usual_form(self.votes[seen], is_solid) for seen, is_solid in zip(shown, solid, strict=True)]
+        shown = [seen for seen, _ in keys]
+        overhangs = {index: code for index, (_, code) in enumerate(keys, len(base.stacks)) if code}
+        solid = [_is_solid(self.votes[key]) for key in keys]
+        forms = [_usual_form(self.votes[key], is_solid) for key, is_solid in zip(keys, solid, strict=True)]
         squares = stack_squares(shown, self.pictures, LOOK_SIDE)
         stacks = Stacks(
             stacks=(*base.stacks, *forms),
@@ -112,6 +114,7 @@ class Collector:
             looks=np.concatenate([base.looks, *(batch[..., :3].reshape(-1, LOOK_FEATURES) for batch in squares)]),
             pictures=tuple(self.pictures),
             project=replace(self.project, layer_order=tuple(self.layer_order)),
+            overhangs={**base.overhangs, **overhangs},
         )
         tiles = tuple(new_tiles(stacks, solid, self.known))
         if self.known:
@@ -120,11 +123,12 @@ class Collector:
             tileset = TileSet(tiles, stacks=stacks)
         return tileset, [final[grid] for grid in grids]
 
-    def _vote(self, form: Form, solid: bool | None, uses: int) -> int:
-        shown = tuple(self.parts[placed.part].picture for placed in in_sight(form, self.parts, self.pictures))
-        index = self.stack_ids.setdefault(shown, len(self.stack_ids))
+    def _vote(self, form: Form, overhang: int, solid: bool | None, uses: int) -> int:
+        parts = self.parts
+        key = tuple([parts[placed.part].picture for placed in in_sight(form, parts, self.pictures)]), overhang
+        index = self.stack_ids.setdefault(key, len(self.stack_ids))
         if index >= len(self.base.stacks):
-            votes = self.votes.setdefault(shown, {})
+            votes = self.votes.setdefault(key, {})
             votes[form, solid] = votes.get((form, solid), 0) + uses
         return index
 
@@ -141,6 +145,16 @@ class Collector:
             if name not in self.layer_order:
                 self.layer_order.insert(place, name)
             place = self.layer_order.index(name) + 1
+
+
+def _forms(layers: Sequence[Layer], columns: Array, part_of: dict[int, int]) -> list[Form]:
+    """Each tile of a layer is made once, however many columns have it."""
+    by_layer = []
+    for layer, tiles in zip(layers, columns.T.tolist(), strict=True):
+        about = layer.name, layer.above, layer.visible, layer.opacity
+        placed = {tile: Placed(part_of[tile], *about) for tile in set(tiles) - {EMPTY}}
+        by_layer.append(map(placed.get, tiles))
+    return [tuple(filter(None, column)) for column in zip(*by_layer, strict=True)]
 
 
 def _is_solid(votes: Votes) -> bool:

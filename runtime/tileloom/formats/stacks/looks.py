@@ -17,10 +17,12 @@ def look_of(tile: EditorTile, facts: TileFacts, cell_size: tuple[int, int]) -> P
         name = facts.names[0] if facts.names else tile.number
         return picture_of(_digest(f"{name} {tile.flips}".encode()), np.zeros((0, 0, 4), np.uint8), (0, 0), cell_size)
     pixels = facts.picture.copy()
-    clear = pixels[..., 3] == 0
-    if clear.all():
+    alpha = pixels[..., 3]
+    seen = np.count_nonzero(alpha)
+    if not seen:
         return None
-    pixels.view(np.uint32)[clear] = 0
+    if seen < alpha.size:
+        pixels.view(np.uint32)[alpha == 0] = 0
     left, top = map(int, facts.corner)
     digest = _digest(f"{pixels.shape} {left} {top}".encode() + pixels.tobytes())
     return picture_of(digest, pixels, (left, top), cell_size)

@@ -19,7 +19,7 @@ from tileloom.formats.tiled.meanings import is_collision_layer, says_solid
 from tileloom.formats.tiled.numbering import Numbering
 from tileloom.formats.tiled.objects import Footprints
 from tileloom.formats.tiled.outline import Layer, Outline
-from tileloom.formats.tiled.tile_shapes import solid_tiles
+from tileloom.formats.tiled.tile_shapes import tile_collision
 from tileloom.formats.tiled.whole_map import TileLayer, WholeMap
 from tileloom.formats.tiled.xml_document import XmlDocument
 from tileloom.formats.tiled.xml_editing import XmlEditing
@@ -67,7 +67,7 @@ def rewritten(
         if layer.marks_collision or (layer.own and says_solid(layer.own.source.outline)):
             solid |= layer.filled
     shown = [layer.gids for layer in layers if not layer.marks_collision]
-    by_tiles = solid_tiles(shown, whole.size, Footprints(whole.path, whole.projection, numbering.tilesets))
+    by_tiles = tile_collision(shown, whole.size, Footprints(whole.path, whole.projection, numbering.tilesets)).solid
     lacking = drawn & content.solid & ~solid & ~by_tiles
     if habits.marker and lacking.any():
         marks = [layer.gids for layer in layers if layer.own][habits.marker["layer"]]

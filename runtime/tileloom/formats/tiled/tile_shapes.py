@@ -1,10 +1,10 @@
 """The cells that tiles make solid, by their collision shapes or their properties."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
+from tileloom.formats.tile_collision import TileCollision
 from tileloom.formats.tiled.cells import flips_of
 from tileloom.formats.tiled.meanings import is_collision_object, says_solid
 from tileloom.formats.tiled.objects import Footprints
@@ -18,20 +18,12 @@ Steps = list[tuple[int, int]]  # columns and rows from a tile's own cell
 MAX_REACH = 64  # cells
 
 
-def solid_tiles(layers: Sequence[Array], size: tuple[int, ...], footprints: Footprints) -> Array:
+def tile_collision(layers: Sequence[Array], size: tuple[int, ...], footprints: Footprints) -> TileCollision:
     """`layers` hold global ids."""
-    solid = np.zeros(size, bool)
+    collision = TileCollision.none(size)
     for gids in layers:
-        by_step = defaultdict(list)
-        for gid in np.unique(gids).tolist():
-            for step in _solid_steps(gid, footprints):
-                by_step[step].append(gid)
-        for (right, down), marked in by_step.items():
-            rows, columns = np.nonzero(np.isin(gids, marked))
-            y, x = rows + down, columns + right
-            inside = (y >= 0) & (y < size[0]) & (x >= 0) & (x < size[1])
-            solid[y[inside], x[inside]] = True
-    return solid
+        collision.add(gids, {gid: _solid_steps(gid, footprints) for gid in np.unique(gids).tolist()})
+    return collision
 
 
 def _solid_steps(gid: int, footprints: Footprints) -> Steps:

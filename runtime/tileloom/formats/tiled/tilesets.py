@@ -38,17 +38,17 @@ class Tileset:
     def __init__(self, reference: Outline, owner: Path) -> None:
         """`owner` is the map or the template that has the reference."""
         self.first = int(reference["firstgid"])
-        self.path, self.outline = owner, reference
+        self.path, self.outline, tiles = owner, reference, None
         if source := reference.get("source"):
             self.path = owner.parent / source
             if source.startswith((":/", "qrc:")):  # built into Tiled
                 self.outline = {"name": self.path.stem}
             elif version := file_version(self.path):
-                self.outline = _read_tileset(Path(os.path.realpath(self.path)), version)
+                self.outline, tiles = _read_tileset(Path(os.path.realpath(self.path)), version)
             else:
                 raise FileError(f"{owner} needs the tileset {self.path}, which is missing")
         self.name = unspelled(str(self.outline.get("name") or self.path.stem))
-        self.tiles = _tiles_of(self.outline)
+        self.tiles = _tiles_of(self.outline) if tiles is None else tiles
         self.count = self._count()
 
     def ids(self) -> list[int]:
@@ -192,12 +192,11 @@ class Tileset:
 
 
 @lru_cache(256)
-def _read_tileset(path: Path, version: Version) -> Outline:
-    """Once for all the maps that use it."""
-    if path.suffix.lower() in (".tsx", ".xml"):
-        return tileset_outline(XmlFile(path, "tileset").root)
-    outline: Outline = read_json(path)
-    return outline
+def _read_tileset(path: Path, version: Version) -> tuple[Outline, dict[int, Outline]]:
+    """Its outline and its tiles, once for all the maps that use it."""
+    is_xml = path.suffix.lower() in (".tsx", ".xml")
+    outline = tileset_outline(XmlFile(path, "tileset").root) if is_xml else read_json(path)
+    return outline, _tiles_of(outline)
 
 
 def _tiles_of(tileset: Outline) -> dict[int, Outline]:

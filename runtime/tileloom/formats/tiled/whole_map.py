@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
 from tileloom.errors import FileError
 from tileloom.formats.contents import MAX_LAYER_CELLS, NoMaps, check_size
+from tileloom.formats.tile_collision import TileCollision
 from tileloom.formats.tiled.blocks import Document, assembled, check_orientation, filled_box, is_infinite, read_blocks
 from tileloom.formats.tiled.cells import ID_BITS
 from tileloom.formats.tiled.cover import Cover
@@ -16,7 +18,7 @@ from tileloom.formats.tiled.objects import Footprints
 from tileloom.formats.tiled.outline import Block, Box, Layer, layers_of
 from tileloom.formats.tiled.projection import Projection
 from tileloom.formats.tiled.setups import setup_of
-from tileloom.formats.tiled.tile_shapes import solid_tiles
+from tileloom.formats.tiled.tile_shapes import tile_collision
 from tileloom.formats.tiled.tilesets import Tileset
 from tileloom.maps import Array
 from tileloom.maps.stacks import Setup
@@ -66,10 +68,14 @@ class WholeMap:
         names = dict.fromkeys(group.name for group in [*groups, *(barrier.group for barrier in objects.barriers)])
         if names or objects.solid_pictures.any():
             sources[f"the objects of {', '.join(map(repr, names))}" if names else "tile objects"] = objects.solid()
-        shown = [layer.gids for layer in self.layers if not layer.is_collision]
-        if (solid := solid_tiles(shown, self.size, self.footprints)).any():
-            sources[TILE_SHAPES] = solid
+        if self.by_tiles.solid.any():
+            sources[TILE_SHAPES] = self.by_tiles.solid
         return sources
+
+    @cached_property
+    def by_tiles(self) -> TileCollision:
+        shown = [layer.gids for layer in self.layers if not layer.is_collision]
+        return tile_collision(shown, self.size, self.footprints)
 
     def fixed(self) -> Array:
         """The cells under small objects, and under the tiles of higher layers that were not asked for."""
