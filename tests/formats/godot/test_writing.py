@@ -25,7 +25,9 @@ from formats.godot.made_up import (
     scrambled,
     write_tileset,
 )
+from tileloom import Generator
 from tileloom.errors import FileError
+from tileloom.formats import read_source
 from tileloom.formats.godot.layered import new_map, read
 from tileloom.formats.layered import EMPTY, Layer
 
@@ -148,3 +150,13 @@ def test_a_place_where_the_scene_cannot_work_is_refused(project, tmp_path):
         found.rewritten(found.content, EVERYWHERE, elsewhere)
     with pytest.raises(FileError, match=r"its project has no res://art/tiles\.tres"):
         new_map(found.blank(), 8, 6, elsewhere)
+
+
+def test_a_scene_is_redrawn_in_place_by_what_was_learned_from_it(project):
+    rng = np.random.default_rng(0)
+    path = scene(
+        project / "level.tscn", layer("Ground", {cell: (GRASS, SAND, WALL)[rng.integers(3)] for cell in filled(9, 8)})
+    )
+    [new] = Generator.learn(path).generate(source=path, region=(1, 1, 6, 5), seed=0)
+    new.save(path)
+    assert (read_source(path, new.tileset).tiles == new.tiles).all() and (new.tiles != new.source.tiles).any()
