@@ -10,6 +10,7 @@ from tileloom.maps import Array, Cell
 
 Steps = tuple[Cell, ...]  # columns and rows from a tile's own cell
 CODE_BITS = 2**31 - 1
+MAX_GAP = 8  # cells
 
 
 class TileCollision(NamedTuple):
@@ -30,11 +31,19 @@ class TileCollision(NamedTuple):
         for steps, tiles in alike.items():
             rows, columns = np.nonzero(np.isin(cells, np.array(tiles, cells.dtype)))
             shape_code = zlib.crc32(repr(steps).encode())
-            for step in steps:
+            for step in {*steps, *_around(steps)}:
                 x, y = columns + step[0], rows + step[1]
                 inside = (x >= 0) & (x < width) & (y >= 0) & (y < height)
                 place = y[inside], x[inside]
-                self.solid[place] = True
+                self.solid[place] |= step in steps
                 if step != (0, 0):
                     code = zlib.crc32(repr(step).encode(), shape_code)
                     self.overhangs[place] = (self.overhangs[place] + code) & CODE_BITS
+
+
+def _around(steps: Steps) -> list[Cell]:
+    """The rectangle round them and the tile's own cell, which ties each to the tile through cells that touch."""
+    across, down = zip((0, 0), *steps, strict=True)
+    columns = range(max(min(across), -MAX_GAP), min(max(across), MAX_GAP) + 1)
+    rows = range(max(min(down), -MAX_GAP), min(max(down), MAX_GAP) + 1)
+    return [(x, y) for x in columns for y in rows]

@@ -73,7 +73,7 @@ class Stacks:
     pictures: tuple[Picture, ...] = ()
     project: Project = field(default_factory=Project)
     # By tile id, where a large tile's collision hangs over the cell: which part of it. Such cells are stacks of their
-    # own, so that they are solid, and are drawn only beside that tile.
+    # own, so that they have that collision, and are drawn only beside that tile.
     overhangs: Mapping[int, int] = field(default_factory=dict)
 
     def named(self, name: str) -> Array:
