@@ -8,11 +8,14 @@ model.
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from tileloom.maps import Array
 from tileloom.maps.stacks import FILE as FILE
 from tileloom.maps.stacks import Setup
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 EMPTY = -1  # in a layer's cells
 
@@ -44,6 +47,8 @@ class Layers:
     tiles: list[EditorTile]
     tilesets: list[Setup]  # two that are equal are one tileset, in any map of the project
     solid: Array  # [height, width]
+    # [height, width]: 0, or a code under 2**31 for the parts of other cells' tiles' shapes that lie on the cell.
+    overhangs: Array | None = None
 
 
 class LayeredMap(ABC):
@@ -77,3 +82,7 @@ class LayeredMap(ABC):
         `content` starts with the map's own tiles and tilesets, and may have more. It has the map's own layers in their
         order, under the same names; any other layer in it is new. The map itself is not changed.
         """
+
+    def picture(self, content: Layers, drawn: Array) -> "Image | None":
+        """The copy that `rewritten` would make, where its editor adds art that the layers' tiles do not show."""
+        return None

@@ -15,7 +15,7 @@ import numpy as np
 from tileloom.errors import RequestError, unknown
 from tileloom.maps import Array, Piece
 from tileloom.maps.beside import Beside
-from tileloom.maps.editor_tiles import EditorTiles
+from tileloom.maps.editor_tiles import EditorTiles, GameTiles
 from tileloom.maps.game_rules import GameRules, Lock
 from tileloom.maps.look import Look
 from tileloom.maps.palette import PaletteEntry, check_palette
@@ -40,7 +40,9 @@ RESERVED_NAMES = (
 )
 MAX_TILES = 1024
 NEIGHBOUR_SOURCES = ("terrain", "pairs")
+FLIPPED_ART = "flipping a map of art tiles breaks their edges; remove `flips` or `neighbours_from`"
 SIDES = ("right", "below")
+NO_EDITOR_TILES, NO_PALETTE = EditorTiles(), PaletteEntry()  # shared, since there may be thousands of stacks
 STACK_KEYS = ("name", "glyph", "role", "colour", "density")  # all that a stack's tile has of its own
 
 
@@ -51,8 +53,8 @@ class Tile:
     role: str = "floor"  # every role but "wall" can be walked on
     density: bool = False  # whether the model gets a low/medium/high condition for this tile
     look: Look = field(default_factory=Look)
-    editor: EditorTiles = field(default_factory=EditorTiles)
-    palette: PaletteEntry = field(default_factory=PaletteEntry)
+    editor: EditorTiles = NO_EDITOR_TILES
+    palette: PaletteEntry = NO_PALETTE
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str) or not self.name.strip() or self.name in RESERVED_NAMES:
@@ -102,6 +104,7 @@ class TileSet:
     neighbours_from: str = ""  # where training finds `neighbours`: in "terrain" sets, or the "pairs" in the maps
     game: GameRules = field(default_factory=GameRules)
     stacks: Stacks | None = field(default=None, repr=False)  # where each tile stands for a cell of all layers
+    game_tiles: GameTiles | None = field(default=None, repr=False, compare=False)  # no file stores them
 
     def __post_init__(self) -> None:
         most = MAX_STACKS if self.stacks else MAX_TILES
@@ -117,14 +120,15 @@ class TileSet:
             if flip not in FLIPS:
                 raise unknown("flip", flip, FLIPS)
         self._check_neighbours()
-        check_palette(self)
+        if not self.stacks:
+            check_palette(self)
         self.game.check(self)
 
     def _check_neighbours(self) -> None:
         if self.neighbours_from and self.neighbours_from not in NEIGHBOUR_SOURCES:
             raise unknown("neighbours_from", self.neighbours_from, NEIGHBOUR_SOURCES)
-        if self.neighbours_from and self.flips:
-            raise RequestError("flipping a map of art tiles breaks their edges; remove `flips` or `neighbours_from`")
+        if self.neighbours_from == "terrain" and self.flips:
+            raise RequestError(FLIPPED_ART)
         if self.neighbours is not None:
             ids = {tile for pairs in self.neighbours.values() for pair in pairs for tile in pair}
             if set(self.neighbours) != set(SIDES) or not all(type(id_) is int and 0 <= id_ < len(self) for id_ in ids):
