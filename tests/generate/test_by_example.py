@@ -157,3 +157,9 @@ def test_text_levels_are_learned_with_their_own_rules(tmp_path):
         counts = result.measurements["counts"]
         assert (counts["player"], counts["box"], counts["goal"]) == (1, 4, 4) and result.measurements["connected"]
         assert str(result) not in map(str, levels)
+
+
+def test_a_map_drawn_like_another_has_that_ones_layers(learned, game, tmp_path):
+    layers = dict(zip(("Soil", "Stuff", "Over", "Collision"), village(8).values(), strict=True))
+    learned.generate(seed=0, like=elsewhere(game, "renamed", layers))[0].save(tmp_path / "new.tmx")
+    assert list(layers_in(tmp_path / "new.tmx")) == list(layers)

@@ -21,6 +21,9 @@ ABOVE_ZERO = click.FloatRange(0, min_open=True)
 @click.option("-o", "--output", metavar="FOLDER", required=True, help="Where checkpoints and pictures go.")
 @click.option("--tiles", metavar="tiles.toml", help="The tile set, or a VGLC legend. Without it, one is inferred.")
 @click.option("--layer", multiple=True, help="Learn only this layer of an editor's files. Repeat it for several.")
+@click.option(
+    "--one-layer", is_flag=True, help="Learn the tiles of one layer, with a tiles.toml, as the editors' plugins need."
+)
 @click.option("--dry-run", is_flag=True, help="Report on the maps and their tiles, but do not train.")
 @click.option("--export", metavar="NAME.onnx", help="Then export the best checkpoint to this file.")
 @click.option("--preset", type=click.Choice(["default", "large", "reference"]), help="The network's size.")
@@ -39,6 +42,7 @@ def command(
     output: str,
     tiles: str | None,
     layer: tuple[str, ...],
+    one_layer: bool,
     dry_run: bool,
     export: str | None,
     preset: str | None,
@@ -61,12 +65,13 @@ def command(
         add_model(outputs, export)
     of_episodes = are_episodes(paths)
     if of_episodes:
-        for name, value in {"layer": layer, "dry-run": dry_run, "preset": preset, "window": window}.items():
+        for_maps = {"layer": layer, "one-layer": one_layer, "dry-run": dry_run, "preset": preset, "window": window}
+        for name, value in for_maps.items():
             if value:
                 raise RequestError(f"--{name} is for maps, and these are episodes; leave it out")
     if dry_run:
         earlier = read_manifest(init, "generator") if init else None
-        _load(paths, tiles or _earlier_tiles(folder, earlier), layer, folder, is_leader())
+        _load(paths, tiles or _earlier_tiles(folder, earlier), layer, one_layer, folder, is_leader())
         return
     plan_run(outputs, folder, resume)
 
@@ -89,7 +94,7 @@ def command(
         from tileloom_models.maskgit.task import task_for_maps
 
         start = load_checkpoint(init, "generator") if init else None
-        data = _load(paths, tiles or _earlier_tiles(folder, start), layer, folder, is_leader())
+        data = _load(paths, tiles or _earlier_tiles(folder, start), layer, one_layer, folder, is_leader())
         learn = task_for_stacks if data.tileset.stacks else task_for_maps
         task = learn(data.grids, data.tileset, preset or "default", window, schedule.seed, start)
 
@@ -117,7 +122,12 @@ def _earlier_tiles(folder: Path, start: "Checkpoint | None") -> "TileSet | Path 
 
 
 def _load(
-    paths: tuple[str, ...], tiles: "TileSet | Path | str | None", layer: tuple[str, ...], folder: Path, leads: bool
+    paths: tuple[str, ...],
+    tiles: "TileSet | Path | str | None",
+    layer: tuple[str, ...],
+    one_layer: bool,
+    folder: Path,
+    leads: bool,
 ) -> "DataSet":
     """The maps. The leading process reports on them, and writes the tile set unless the folder has one."""
     from tileloom.datasets.loading import load_dataset
@@ -129,7 +139,7 @@ def _load(
     toml = folder / "tiles.toml"
     if leads and tiles == toml:
         say(f"using {toml}; delete it to infer the tile set again")
-    data = load_dataset(paths, tiles, layer, without=folder)
+    data = load_dataset(paths, tiles, layer, without=folder, one_layer=one_layer)
     if leads:
         for line in describe(data):
             say(line)

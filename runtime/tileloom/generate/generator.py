@@ -130,7 +130,12 @@ class Generator:
         # Each may bring stacks that the model lacks, and a source its game's palette.
         like = _read("like", like, self.tileset, layer)
         source = _read("the source", source, like.tileset if like else self.tileset, layer)
-        profile = replace(self.profile, tileset=(source or like or self).tileset)
+        tileset = (source or like or self).tileset
+        if like and not source and tileset.stacks:
+            from tileloom.formats.stacks.file import LayeredFile
+
+            tileset = like.file.for_maps_like_it(tileset) if isinstance(like.file, LayeredFile) else tileset
+        profile = replace(self.profile, tileset=tileset)
         return self._job(replace(request, source=source, like=like), profile)
 
     def draw(self, job: Job, on_pass: Callable[[], None] = lambda: None) -> Iterator[Map]:
@@ -185,7 +190,9 @@ class Generator:
 
     @cached_property
     def _library(self) -> Library:
-        return Library.of(self.profile.examples)
+        """A tile set that says which tiles may touch knows better than its maps, which have slips."""
+        library, pairs = Library.of(self.profile.examples), self.tileset.neighbours
+        return replace(library, right=np.array(pairs["right"]), below=np.array(pairs["below"])) if pairs else library
 
     def _style_of(self, grid: Grid, needed: bool) -> Array | None:
         codes = self.network.encode_style(np.where(grid == UNDRAWN, len(self.tileset), grid)[None], needed)

@@ -1,6 +1,6 @@
 """A layered map as the file of a `Source`."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tileloom.formats.contents import MapFile
@@ -20,6 +20,13 @@ class LayeredFile(MapFile):
 
     def __post_init__(self) -> None:
         self.suffixes = self.layered.suffixes
+
+    def for_maps_like_it(self, tileset: TileSet) -> TileSet:
+        """The tile set, with new maps set up as this one is, unless they would then have no collision."""
+        if not (tileset.stacks and self.layered.collision):
+            return tileset
+        project = replace(tileset.stacks.project, blank=self.layered.blank())
+        return replace(tileset, stacks=replace(tileset.stacks, project=project))
 
     def redrawn(self, new: Grid | Painted | Redrawn, tileset: TileSet, target: Path) -> dict[Path, bytes]:
         """The files of a copy at `target`. Of the two tile sets, one extends the other."""
