@@ -8,12 +8,12 @@ class LayeredConfig:
     width: int = 64
     feed_forward: int = 128
     layers: int = 3  # blocks that see every cell
-    coarse_layers: int = 3  # blocks at half the resolution, which see twice as far for a quarter of the cost
-    kernel: int = 5
-    dropout: float = 0.1
+    coarse_layers: int = 4  # blocks at half the resolution, which see twice as far for a quarter of the cost
+    kernel: int = 3  # on a CPU, 5 takes four times as long to train
+    dropout: float = 0.15
 
 
 PRESETS = {
     "default": LayeredConfig(),
-    "large": LayeredConfig(width=96, feed_forward=224, layers=5, coarse_layers=4),
+    "large": LayeredConfig(width=96, feed_forward=224, layers=5, coarse_layers=6),
 }

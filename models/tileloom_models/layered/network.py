@@ -22,7 +22,7 @@ NEARBY = [(dy, dx) for dy, dx in product(range(-REACH, REACH + 1), repeat=2) if 
 NEIGHBOUR_WIDTH = 32
 MIX_WEIGHT = 0.5
 LEAST_WEIGHT = 1e-12
-MAX_VOTE = 10.0  # as a logarithm
+MAX_VOTE = 7.0  # as a logarithm; all the votes together then fit in a 16-bit float
 
 
 def pick(rows: Tensor, indices: Tensor) -> Tensor:

@@ -12,9 +12,9 @@ from tileloom.maps import Array
 from tileloom.maps.stacks import LOOK_FEATURES
 
 MAX_TRAITS = 6144  # so that a training step costs the same for any number of stacks
-LEAST_USES = 3  # of a trait; a rarer one would only tell the network where in the maps it is
+LEAST_USES = 4  # of a trait; a rarer one would only tell the network where in the maps it is
 TRAITS_A_STACK = 4
-TRAIT_DROPOUT = 0.15
+TRAIT_DROPOUT = 0.25
 LEAST_SHARE = 1e-5
 
 
