@@ -164,7 +164,7 @@ class Examples:
         """Make the crops pass for ones of other maps: with another mix, other shades, and stacks that are unknown."""
         count = len(batch["tiles"])
         unknown_share = (rng.random((count, 1)) < STRANGE_SHARE) * rng.random((count, 1))
-        for row in np.flatnonzero(rng.random(count) < MIRRORED_SHARE):
+        for row in np.flatnonzero(rng.random(count) < MIRRORED_SHARE).tolist():
             _mirror(batch, row)
             unknown_share[row] = 1
         batch["tiles"][rng.random(batch["tiles"].shape) < unknown_share] = len(self.looks)

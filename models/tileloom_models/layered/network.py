@@ -1,6 +1,7 @@
 """The AdaLN MaskGIT for layered maps. It works in one map's own stacks, and answers only for the cells asked about."""
 
 from collections.abc import Mapping
+from functools import partial
 from itertools import product
 
 import torch
@@ -89,11 +90,9 @@ class LayeredMaskGIT(nn.Module):
         self.row, self.column = Position(width), Position(width)
         self.mix, self.progress, self.edges = nn.Linear(width, width), Progress(width), nn.Linear(4, width)
         self.dropout = nn.Dropout(config.dropout)
-        shape = config.feed_forward, "adaln-zero", config.kernel
-        self.fine, self.coarse = (
-            nn.ModuleList(Block(width, 0, *shape, config.dropout) for _ in range(layers))
-            for layers in (config.layers, config.coarse_layers)
-        )
+        block = partial(Block, width, 0, config.feed_forward, "adaln-zero", config.kernel, config.dropout)
+        self.fine = nn.ModuleList(block() for _ in range(config.layers))
+        self.coarse = nn.ModuleList(block() for _ in range(config.coarse_layers))
         self.register_buffer("ring", _places(RING), persistent=False)
         self.as_neighbour = nn.Linear(width, NEIGHBOUR_WIDTH, bias=False)
         self.neighbours = nn.Linear(len(RING) * NEIGHBOUR_WIDTH, width, bias=False)
@@ -134,8 +133,8 @@ class LayeredMaskGIT(nn.Module):
         pooled = coarse = F.avg_pool2d(x.permute(0, 3, 1, 2), 3, stride=2, padding=1).permute(0, 2, 3, 1)
         for block in self.coarse:
             coarse = block(coarse, c)
-        y, across = (torch.arange(length, device=x.device) // 2 for length in x.shape[1:3])
-        x = x + (coarse - pooled).index_select(2, across).index_select(1, y)
+        down, across = (torch.arange(length, device=x.device) // 2 for length in x.shape[1:3])
+        x = x + (coarse - pooled).index_select(2, across).index_select(1, down)
         for block in self.fine[1:]:
             x = block(x, c)
         return x

@@ -13,7 +13,6 @@ ENOUGH_MAPS = 8  # to hold some out
 ENOUGH_CELLS = 20_000
 RARE_USES = 5
 MOST_LISTED = 12
-NONE_HELD_OUT = f"with fewer than {ENOUGH_MAPS} maps none is held out, so overfitting cannot be detected"
 
 
 def describe(data: DataSet) -> list[str]:
@@ -81,8 +80,6 @@ def _stack_warnings(data: DataSet) -> list[str]:
     warnings = []
     if not data.tileset.having("wall").any():
         warnings.append("no stack is solid, so every cell counts as walkable; give the maps a layer named Collision")
-    if len(data.grids) < ENOUGH_MAPS:
-        warnings.append(NONE_HELD_OUT)
     return warnings
 
 
@@ -96,7 +93,7 @@ def _warnings(data: DataSet, cells: int, rare: list[str]) -> list[str]:
             f"add maps,{flips} or start from a checkpoint with --init"
         )
     if len(data.grids) < ENOUGH_MAPS:
-        warnings.append(NONE_HELD_OUT)
+        warnings.append(f"with fewer than {ENOUGH_MAPS} maps none is held out, so overfitting cannot be detected")
     if data.broken_seams:
         warnings.append(
             f"{data.broken_seams:,} seams in the maps break their terrain sets, and will never be drawn; "
