@@ -55,10 +55,11 @@ def trace(
 
 def to_half(graph: onnx.ModelProto) -> onnx.ModelProto:
     """The graph with 16-bit weights and arithmetic. Its inputs and outputs keep their types."""
-    from onnxruntime.transformers.float16 import convert_float_to_float16
+    from onnxruntime.transformers.float16 import DEFAULT_OP_BLOCK_LIST, convert_float_to_float16
     from onnxruntime.transformers.onnx_model import OnnxModel
 
-    model = OnnxModel(convert_float_to_float16(graph, keep_io_types=True))
+    kept = [*DEFAULT_OP_BLOCK_LIST, "ScatterElements"]  # onnxruntime cannot sum with it in 16 bits
+    model = OnnxModel(convert_float_to_float16(graph, keep_io_types=True, op_block_list=kept))
     model.topological_sort(is_deterministic=True)
     _strip(model.model)
     return model.model

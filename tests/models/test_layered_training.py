@@ -16,6 +16,7 @@ from tileloom.engine.model import Model
 from tileloom.errors import ModelError, RequestError
 from tileloom.generate.profile import Profile
 from tileloom.maps.stacks import paths_in
+from tileloom_exporter import export_checkpoint
 from tileloom_exporter.layered import random_inputs
 from tileloom_models.checkpoints import BEST, LAST, load_checkpoint, save_checkpoint
 from tileloom_models.layered.task import restore
@@ -42,6 +43,11 @@ def test_the_exported_model_answers_as_the_network_does_at_any_size(game):
     assert logits.shape == (1, 19, 77)
     np.testing.assert_allclose(logits, network(inputs).detach(), atol=1e-4)
     assert len(Profile.from_manifest(model.manifest).examples) == 4
+
+
+def test_it_exports_in_half_precision(game, tmp_path):
+    assert 0 < export_checkpoint(game.folder / "runs/first", tmp_path / "half.onnx", half=True) < 0.1
+    assert (tmp_path / "half.onnx").stat().st_size < 0.7 * (game.folder / "game.onnx").stat().st_size
 
 
 def test_only_layered_models_have_the_format_that_older_versions_refuse(game):

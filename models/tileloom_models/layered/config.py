@@ -10,7 +10,7 @@ class LayeredConfig:
     layers: int = 3  # blocks that see every cell
     coarse_layers: int = 4  # blocks at half the resolution, which see twice as far for a quarter of the cost
     kernel: int = 3  # on a CPU, 5 takes four times as long to train
-    dropout: float = 0.15
+    dropout: float = 0.25
 
 
 PRESETS = {

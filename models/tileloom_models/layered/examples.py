@@ -17,9 +17,9 @@ CELLS_AN_EXAMPLE = 128  # a batch of 32 has as many cells as 32 crops of this ar
 ASKED_SHARE = 0.25  # of a crop's cells, at most, count in the loss
 BLOCK_SIDE, HELD_OUT_SHARE, MAX_BLOCKS = 5, 0.04, 256
 FREE_SHARE = 0.2  # of training examples are scored among all their stacks, and not only those that fit
-STRANGE_SHARE = 0.35  # of training examples have stacks that pass for unknown
-MIRRORED_SHARE = 0.25
-MIX_NOISE, COLOUR_NOISE, LOOK_NOISE = 0.5, 0.04, 0.04
+STRANGE_SHARE = 0.6  # of training examples have stacks that pass for unknown
+MIRRORED_SHARE = 0.25  # are seen in a mirror, where all stacks are unknown
+MIX_NOISE, COLOUR_NOISE, LOOK_NOISE = 0.5, 0.04, 0.08
 SIDES = ((0, -1), (0, 1), (-1, 0), (1, 0))
 IGNORED = -100  # the target that cross-entropy passes over
 

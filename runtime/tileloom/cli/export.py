@@ -10,9 +10,13 @@ from tileloom.cli.planning import add_model, force_option, outputs_of
 @click.argument("checkpoint")
 @click.option("-o", "--output", metavar="NAME.onnx", required=True, help="The model file to write.")
 @click.option("--half", is_flag=True, help="Compute in 16-bit floats, for a GPU.")
-@click.option("--steps", type=click.IntRange(1), help="The model's default number of steps.  [default: 16]")
 @click.option(
-    "--temperature", type=click.FloatRange(0, min_open=True), help="The model's default temperature.  [default: 0.7]"
+    "--steps", type=click.IntRange(1), help="The model's default number of steps.  [default: 16; layered, 12]"
+)
+@click.option(
+    "--temperature",
+    type=click.FloatRange(0, min_open=True),
+    help="The model's default temperature.  [default: 0.7; layered, 0.9]",
 )
 @click.option("--guidance", type=click.FloatRange(0), help="The model's default guidance.  [default: 1]")
 @force_option
