@@ -59,6 +59,14 @@ def test_tilesets_of_one_name_are_told_apart_within_and_across_maps(game, images
     assert c[0, 1] == a[0, 0] != a[0, 1]
 
 
+def test_one_layer_maps_whose_picture_is_missing_are_read_as_numbers_and_it_is_named(game):
+    for image in list(game.glob("*/tiles.png")):
+        image.unlink()
+    data = load_dataset([game / "a.tmx", game / "b.tmx"])
+    assert data.tileset.stacks is None and (data.grids[0] == data.grids[1]).all()
+    assert "tiles.png, which is missing" in data.skipped[0]
+
+
 @pytest.mark.parametrize("change", ["none", "repainted", "images moved"])
 def test_a_tile_set_finds_its_tilesets_again_after_the_project_has_moved(game, tmp_path, change):
     data = load_dataset([game], one_layer=True)

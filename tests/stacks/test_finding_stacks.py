@@ -39,7 +39,8 @@ def test_a_stack_is_solid_if_most_of_its_cells_are_in_the_maps_that_have_collisi
     data = load_dataset([game.maps])
     assert {tile.name: tile.role for tile in data.tileset.tiles} == {"land:2": "wall", "land:0": "floor"}
     report = "\n".join(describe(data))
-    assert "Ground" in report and "Things" in report and "'Collision' (1)" in report and "none (1)" in report
+    assert "Ground" in report and "Things" in report and "'Collision' (in 1 map)" in report
+    assert "nothing (in 1 map)" in report
 
 
 def test_chosen_layers_narrow_the_stacks_and_are_remembered(game):
@@ -152,3 +153,10 @@ def test_one_layer_of_tiles_without_art_is_not_read_as_stacks(game):
     (game.folder / "land.tsx").write_text('<tileset name="land" tilewidth="8" tileheight="8" tilecount="8"/>')
     tileset = load_dataset([game.save("a", {"Ground": row(GRASS, GRASS, ROCK)})]).tileset
     assert [tile.editor.ids for tile in tileset.tiles] == [(0,), (3,)]
+
+
+def test_an_unknown_name_says_how_tiles_are_named(game):
+    tileset = load_dataset([game.save_random("a", 1)]).tileset
+    with pytest.raises(RequestError, match=r"unknown tile 'lava'; write TILESET:NUMBER, as in \w+:\d+") as error:
+        tileset.select("lava")
+    assert len(str(error.value)) < 200

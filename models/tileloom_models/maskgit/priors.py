@@ -1,12 +1,14 @@
 """What a set of maps says about its game, besides what the network learns."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from tileloom.generate.priors import usual_profile
 from tileloom.generate.profile import MAPS_FOR_COUNT_RULES, Profile
-from tileloom.maps import MAX_SIDE, MIN_SIDE, Grid
+from tileloom.maps import Grid
 from tileloom.maps.measures import measure
 from tileloom.maps.tileset import TileSet
 from tileloom_models.maskgit.config import NetworkConfig
@@ -14,7 +16,6 @@ from tileloom_models.maskgit.levels import fit_conditions
 from tileloom_models.maskgit.style import VIEWS
 from tileloom_models.turns import turn, turns
 
-CONNECTED_SHARE = 0.8
 MAX_WINDOW = 20
 MAX_RECORDS, MAX_RECORD_COUNTS = 1500, 40_000
 TWIN = 0.45  # of the usual difference between two maps
@@ -22,26 +23,15 @@ COMPARED_CELLS = 256
 
 
 def fit_profile(grids: Sequence[Grid], tileset: TileSet, config: NetworkConfig, window: int = MAX_WINDOW) -> Profile:
-    measures = measure(grids, tileset)
-    height, width = Counter(grid.shape for grid in grids).most_common(1)[0][0]
     sides = sorted(max(grid.shape) for grid in grids)
-    counts: dict[str, tuple[int, int | None]] = {}
-    if len(grids) >= MAPS_FOR_COUNT_RULES:
-        for name, least, most in zip(tileset.names, measures.counts.min(0), measures.counts.max(0), strict=True):
-            if least:
-                counts[name] = (int(least), int(most)) if least == most else (1, None)
     window = min(window, max(sides[len(sides) * 9 // 10], 8))
-    return Profile(
-        tileset,
-        width=min(max(width, MIN_SIDE), MAX_SIDE),
-        height=min(max(height, MIN_SIDE), MAX_SIDE),
+    return replace(
+        usual_profile(grids, tileset),
         window=window,
         period=_period(grids, tileset) if sides[len(sides) // 2] > window else None,
-        conditions=fit_conditions(measures, tileset),
+        conditions=fit_conditions(measure(grids, tileset), tileset),
         style_slots=VIEWS * config.style_slots,
         style_codes=config.style_codes,
-        connected=bool((measures.pieces == 1).mean() >= CONNECTED_SHARE and not tileset.walkable.all()),
-        counts=counts,
     )
 
 

@@ -90,7 +90,7 @@ def command(
     written = writer.write((result.painted for result in maps), tileset)
     if len(written) > 1:
         say(f"wrote {written[0]} to {written[-1]}", err=True)
-    elif written != [writer.path]:
+    elif written != [writer.path] or learn:  # or the report on the maps would be the last word
         say(f"wrote {written[0]}", err=True)
 
 
@@ -110,7 +110,8 @@ def _noted(maps: Iterable[Map], show_seed: bool) -> Iterable[Map]:
         yield result
     if changed:
         cells = min(changed) if len(changed) == 1 else f"{min(changed)} to {max(changed)}"
-        say(f"note: changed {cells} cell(s), and had to keep {result.kept} in the region", err=True)
+        kept = f", and had to keep {result.kept} in the region" if result.kept else ""
+        say(f"note: changed {cells} cell(s){kept}", err=True)
 
 
 def _plan_report(outputs: Outputs, path: str) -> None:

@@ -39,6 +39,7 @@ class LayeredFiles:
         self.project = known.stacks.project if known and known.stacks else None
         self.layers = tuple(layers) or (self.project.chosen_layers if self.project else ())
         self.skipped: list[str] = []
+        self.missing_art: list[str] = []  # why maps of one layer are read without it
         self.maps: list[Opened] = []
         editors = {path: editor_of(path) for path in found}
         self.plain = [path for path, editor in editors.items() if editor is None]
@@ -63,7 +64,7 @@ class LayeredFiles:
         if len(self.layers) == 1:
             return self._have_meanings()
         single = [opened for opened in self.maps if opened.editor == "tiled" and len(opened.map.content.layers) == 1]
-        return 2 * len(single) > len(self.maps) and (self._have_meanings() or not _has_art(single[0].map))
+        return 2 * len(single) > len(self.maps) and (self._have_meanings() or not self._has_art(single[0].map))
 
     def as_stacks(self) -> tuple[TileSet, list[Grid]] | None:
         """`maps` is left with those that the grids are of. None if there are none."""
@@ -103,6 +104,14 @@ class LayeredFiles:
                 tiles |= {file.tile_info(value) for value in values.tolist() if value}
         return 2 * sum(bool(info.names) or info.kind == "ldtk" for info in tiles) > len(tiles)
 
+    def _has_art(self, one: LayeredMap) -> bool:
+        """Without any, or without its pictures, its tiles are only numbers."""
+        try:
+            return not one.content.tiles or any(one.facts(tile).picture is not None for tile in one.content.tiles)
+        except FileError as error:
+            self.missing_art.append(f"the tiles' art: {error}")
+            return False
+
     def _is_useful(self, opened: Opened) -> bool:
         """Blank and tiny maps teach nothing."""
         content = opened.map.content
@@ -128,14 +137,6 @@ class LayeredFiles:
 
 def _arrangement(one: LayeredMap) -> tuple[str, ...]:
     return tuple(layer.name.casefold() for layer in one.content.layers)
-
-
-def _has_art(one: LayeredMap) -> bool:
-    """Without any, its tiles are only numbers. A picture that is missing is named later."""
-    try:
-        return not one.content.tiles or any(one.facts(tile).picture is not None for tile in one.content.tiles)
-    except FileError:
-        return True
 
 
 def _holds_maps(path: Path) -> bool:

@@ -67,6 +67,7 @@ def load_dataset(
         if not files.are_one_layer():
             return _load_stacks(paths, files)
         data = _load_one_layer(paths, found, tileset, legend, only_layer(layer))
+        data.skipped += files.missing_art
         maps = [opened.map for opened in files.maps if opened.editor == "tiled"]
         data.tileset = replace(data.tileset, game_tiles=game_tiles_of(maps, data.tileset, only_layer(layer)))
         return data

@@ -64,7 +64,9 @@ def _stack_lines(data: DataSet, stacks: Stacks, uses: Array) -> list[str]:
         layers.sort(key=lambda name: -in_stacks[name.casefold()])
     above = {placed.layer.casefold() for stack in stacks.stacks for placed in stack if placed.above}
     over_player = [name for name in layers if name.casefold() in above]
-    origins = [f"{origin or 'none'} ({maps:,})" for origin, maps in data.collision.most_common()]
+    origins = [
+        f"{origin or 'nothing'} (in {maps:,} map{'s' * (maps > 1)})" for origin, maps in data.collision.most_common()
+    ]
     walls = data.tileset.having("wall")
     return [
         f"layers   {_listed(layers)}",

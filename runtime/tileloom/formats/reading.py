@@ -90,7 +90,10 @@ def _open(path: Path, tileset: TileSet | None, layer: str | None) -> MapFile:
     if game := game_of(path):
         return game.read(path)
     if suffix in (".tscn", ".scn"):
-        raise FileError(f"{path} is a Godot scene, which needs tiles learned from scenes alone, as with --learn")
+        raise FileError(
+            f"{path} is a Godot scene, which cannot be read as one layer;"
+            " use --learn, or train on scenes alone, with neither --one-layer nor --tiles"
+        )
     if suffix == ".ldtkl":
         raise FileError(f"{path} is one level of an LDtk project; give PROJECT.ldtk#{path.stem} instead")
     if suffix in (".png", ".onnx", ".tsx", ".tsj", ".xlsx"):

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from tileloom.errors import RequestError
 from tileloom.maps import Array
 
 MAX_STACKS = 32_768
@@ -81,6 +82,14 @@ class Stacks:
         chosen = np.zeros(len(self.stacks), bool)
         chosen[self._by_name.get(name.casefold(), [])] = True
         return chosen
+
+    def unknown_name(self, name: str) -> RequestError:
+        """The error for a name that no part has."""
+        named = [part.names for part in self.parts if part.names]
+        example = f", as in {named[0][0]}" if named else ""
+        others = list(dict.fromkeys(other for _, *rest in named for other in rest))[:12]
+        or_other = f", or give a class or terrain, such as {', '.join(others)}" if others else ""
+        return RequestError(f"unknown tile {name!r}; write TILESET:NUMBER{example}{or_other}")
 
     def relative_to(self, folder: Folder) -> "Stacks":
         """As a file in `folder` stores them: with no absolute path."""

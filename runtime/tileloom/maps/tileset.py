@@ -171,7 +171,7 @@ class TileSet:
 
     def id(self, name: str) -> int:
         if name not in self.names:
-            raise unknown("tile", name, self.names)
+            raise self.stacks.unknown_name(name) if self.stacks else unknown("tile", name, self.names)
         return self.names.index(name)
 
     def select(self, names: str | Iterable[str]) -> Array:
