@@ -163,3 +163,10 @@ def test_a_map_drawn_like_another_has_that_ones_layers(learned, game, tmp_path):
     layers = dict(zip(("Soil", "Stuff", "Over", "Collision"), village(8).values(), strict=True))
     learned.generate(seed=0, like=elsewhere(game, "renamed", layers))[0].save(tmp_path / "new.tmx")
     assert list(layers_in(tmp_path / "new.tmx")) == list(layers)
+
+
+def test_a_redraw_counts_no_cell_as_both_changed_and_kept(learned, game):
+    """A small source is joined by another map, which differs from seed to seed, and so do the choices."""
+    small = elsewhere(game, "small", village(7, side=12))
+    for result in learned.generate(8, seed=0, source=small, region=(2, 2, 8, 8)):
+        assert result.changed > 0 and result.changed + result.kept <= 64

@@ -82,7 +82,9 @@ class Pipeline:
         if redrawn.editor_ids is not None:  # a key may have taken the place of another item
             differs |= (job.source.editor_ids != NO_ID) & (job.source.editor_ids != redrawn.editor_ids)
         changed = int(differs.sum())
-        kept = int(np.sum(job.region & (job.restore(job.canvas.grid, job.canvas) == source) & (source != UNDRAWN)))
+        whole = job.canvas if job.request.vary else start  # what `vary` passes over did have a choice
+        had_no_choice = (job.restore(whole.grid, whole) == source) & (source != UNDRAWN)
+        kept = int(np.sum(job.region & had_no_choice & ~differs))
         if not changed and not start.left:
             notes += (f"nothing could change: {' and '.join(start.causes)} leave each cell just the tile it has",)
         elif (
