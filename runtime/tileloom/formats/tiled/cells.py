@@ -22,8 +22,6 @@ def decode(data: Any, compression: str, width: int, height: int) -> Array:
         gids = np.frombuffer(packed, "<u4").astype(np.int64)
     else:
         gids = np.array(data, np.int64)
-        if float in map(type, data) and (gids != np.array(data, float)).any():
-            raise ValueError("a tile id is not a whole number")
     if gids.shape != (cells,):
         raise ValueError(f"a {width}x{height} layer holds {'more' if gids.size > cells else 'fewer'} cells than that")
     if ((gids < 0) | (gids >= 2**32)).any():

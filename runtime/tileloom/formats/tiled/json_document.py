@@ -28,7 +28,10 @@ class JsonDocument:
 
     def cells(self, layer: Outline, block: Outline) -> Any:
         """A list of ids, or base64. `block` is one of the layer's chunks, or the layer itself."""
-        return block["data"]
+        data = block["data"]
+        if isinstance(data, list) and any(type(gid) is float and not gid.is_integer() for gid in data):
+            raise ValueError("a tile id is not a whole number")
+        return data
 
     def rewritten(self, layer: Outline, changes: Sequence[tuple[Block, Array]], move: Callable[[str], str]) -> bytes:
         """The file with new ids in some of the layer's blocks, and with `move` applied to each of its paths."""
