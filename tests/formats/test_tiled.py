@@ -188,3 +188,10 @@ def test_a_damaged_map_is_read_or_refused_and_never_crashes(tmp_path_factory, at
         assert load_dataset([path]).grids[0].shape == (3, 3)
     except FileError as error:
         assert "a.tmx" in str(error)
+
+
+def test_a_fraction_among_the_cells_of_a_json_map_is_refused(tmp_path):
+    layer = {"type": "tilelayer", "name": "Ground", "width": 2, "height": 1, "data": [1.0, 1.5]}
+    (tmp_path / "a.tmj").write_text(json.dumps({"tilewidth": 8, "tileheight": 8, "tilesets": [], "layers": [layer]}))
+    with pytest.raises(FileError, match="not a whole number"):
+        open_maps(tmp_path / "a.tmj")

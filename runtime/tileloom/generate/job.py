@@ -77,8 +77,11 @@ class Job:
         """A canvas's tiles, in the ids of the job's tile set."""
         return tiles
 
-    def begin(self, rng: np.random.Generator) -> tuple[Canvas, Prompt]:
-        """For a fresh try: the canvas to copy, and what to tell the network. Raises Unfit."""
+    def begin(self, rng: np.random.Generator, repeats: int = 0) -> tuple[Canvas, Prompt]:
+        """For a fresh try, after so many that gave back the source: the canvas to copy, and what to tell the network.
+
+        Raises Unfit.
+        """
         start, prompt = self.canvas, self.prompts.draw(rng)
         request = start.request
         if not request.raw:

@@ -39,7 +39,7 @@ class Pipeline:
     def run(self) -> Drawing[Map]:
         while True:
             try:
-                start, prompt = self.job.begin(self.rng)
+                start, prompt = self.job.begin(self.rng, repeats=self.tries.spent["a change"])
                 if self.on_step:
                     self.unmasking.on_step = partial(self._show, self.on_step, start)
                 tiles = yield from self._sample(start, prompt)

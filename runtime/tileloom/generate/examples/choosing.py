@@ -42,11 +42,11 @@ class Chooser:
             box = _around(rows, len(free)), _around(columns, free.shape[1])
             self.own = Excerpt(source.tiles, box, free)
 
-    def choose(self, rng: np.random.Generator) -> list[Excerpt]:
-        """The map to draw like, the source round the region, and what else it takes to meet the request."""
+    def choose(self, rng: np.random.Generator, others: int = 0) -> list[Excerpt]:
+        """The map to draw like, the source round the region, and `others` or more, to meet the request."""
         chosen = [] if self.like is None else [_excerpt(self.like, None, rng)]
         chosen += [self.own] if self.own else []
-        unused = np.ones(len(self.library.grids), bool)
+        unused, least = np.ones(len(self.library.grids), bool), len(chosen) + others
 
         def add(scores: Array, among: int, needed: Array | None = None) -> None:
             best = np.argsort(-(scores * unused + rng.random(len(scores)) / 2))[:among]
@@ -62,7 +62,7 @@ class Chooser:
                 add(meets, 1, np.logical_or.reduce(unmet))
             elif not chosen:
                 add(np.ones(len(unused)), 1)
-            elif sum(excerpt.tiles.size for excerpt in chosen) < self.enough_cells:
+            elif len(chosen) < least or sum(excerpt.tiles.size for excerpt in chosen) < self.enough_cells:
                 add(self.library.share_of(present), SIMILAR)
             else:
                 break

@@ -73,9 +73,9 @@ class ExampleJob(Job):
         if isinstance(source, Source):
             self.source = source
 
-    def begin(self, rng: np.random.Generator) -> tuple[Canvas, Prompt]:
-        try:
-            job, selection, example = self._narrow(self.chooser.choose(rng))
+    def begin(self, rng: np.random.Generator, repeats: int = 0) -> tuple[Canvas, Prompt]:
+        try:  # the source's own stacks may leave little choice, so each repeat brings in those of another map
+            job, selection, example = self._narrow(self.chooser.choose(rng, others=repeats))
         except RuleError as clash:
             raise Unfit("its rules", str(clash)) from None
         start, prompt = job.begin(rng)
