@@ -8,7 +8,7 @@ import pytest
 from tileloom.errors import FileError
 from tileloom.formats import open_maps, read_maps, read_source, write_maps
 from tileloom.formats.mota.project import Project
-from tileloom.formats.text import to_text
+from tileloom.maps.glyphs import to_text
 
 TABLE = """var maps_90f3 =
 {

@@ -13,9 +13,9 @@ from hypothesis.extra.numpy import arrays
 from tileloom.datasets.loading import load_dataset
 from tileloom.errors import FileError
 from tileloom.formats import read_maps, read_source, write_maps
-from tileloom.formats.text import to_text
 from tileloom.maps import UNDRAWN
 from tileloom.maps.editor_tiles import EditorTiles
+from tileloom.maps.glyphs import to_text
 from tileloom.maps.tileset import Tile, TileSet
 
 ROWS = ["#####", "#.$E#", "#M.D#", "#####"]

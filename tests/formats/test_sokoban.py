@@ -8,6 +8,7 @@ from tileloom.datasets.loading import load_dataset
 from tileloom.errors import FileError
 from tileloom.formats import read_maps, read_source, text, write_maps
 from tileloom.maps import UNDRAWN
+from tileloom.maps.glyphs import to_text
 
 LEVEL = "  ####\n###  ##\n# $.* #\n#  @  #\n#######\n"
 WALLED = "#######\n###  ##\n# $.* #\n#  @  #\n#######\n"
@@ -28,7 +29,7 @@ def saved(folder, name, content):
 
 def levels(path, tileset=None):
     data = load_dataset([path], tileset)
-    return [text.to_text(grid, data.tileset) for grid in data.grids]
+    return [to_text(grid, data.tileset) for grid in data.grids]
 
 
 @pytest.mark.parametrize("name", ["set.xsb", "set.SOK", "set.txt"])
@@ -133,9 +134,9 @@ def test_a_damaged_level_is_refused_with_its_place(tmp_path, sokoban, name, cont
 def test_a_box_or_a_player_on_a_goal_is_two_tiles_and_is_written_as_one(tmp_path, sokoban):
     level = "######\n#+$* #\n#    #\n######\n"
     source = read_source(saved(tmp_path, "a.xsb", level), sokoban)
-    assert text.to_text(source.tiles, sokoban) == level.replace("+", "@").replace("*", "$")
-    assert text.to_text(source.beneath, sokoban) == "??????\n?.?.??\n??????\n??????\n"
-    assert text.to_text(source.tiles, sokoban, source) == level
+    assert to_text(source.tiles, sokoban) == level.replace("+", "@").replace("*", "$")
+    assert to_text(source.beneath, sokoban) == "??????\n?.?.??\n??????\n??????\n"
+    assert to_text(source.tiles, sokoban, source) == level
 
     new = source.tiles.copy()
     new[2, 1:3] = sokoban.names.index("box"), sokoban.names.index("player")

@@ -63,6 +63,8 @@ def main() -> None:
         _fail(f"{error.filename}: {reason}" if error.filename else f"input or output failed: {reason}")
     except MemoryError:
         _fail("there is not enough memory for this; ask for less at once")
+    finally:
+        gc.freeze()  # or Python would search everything for garbage on its way out
 
 
 def _run() -> int | None:

@@ -33,7 +33,7 @@ def command(
 ) -> None:
     """Play a level through a world model. LEVEL is a map, a picture, or .npz episodes for their first frame."""
     from tileloom.cli.terminal import to_ansi
-    from tileloom.formats.text import to_text
+    from tileloom.maps.glyphs import to_text
     from tileloom.play.keyboard import play_by_keys
     from tileloom.play.script import parse_actions, plan_frames, read_level, write_frames
     from tileloom.play.world import WorldModel

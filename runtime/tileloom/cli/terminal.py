@@ -10,8 +10,8 @@ from collections.abc import Callable
 import click
 import numpy as np
 
-from tileloom.formats.text import to_text
 from tileloom.maps import UNDRAWN, Grid
+from tileloom.maps.glyphs import to_text
 from tileloom.maps.source import Source
 from tileloom.maps.tileset import Tile, TileSet
 

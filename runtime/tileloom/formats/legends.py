@@ -13,7 +13,6 @@ from tileloom.formats.tile_info import TileInfo
 Legend = dict[str, TileInfo]  # by glyph
 SOKOBAN_NAMES = {" ": "floor", "#": "wall", "$": "box", ".": "goal", "@": "player"}
 SOKOBAN_NAMES |= {"*": "box-on-goal", "+": "player-on-goal"}
-SOKOBAN_STACKS = {"*": ("$", "."), "+": ("@", ".")}  # the glyph on top, and the one beneath
 LINE = re.compile(r"(.) += +([^\W\d_][^(]*)(\(.*\))?\s*")
 
 

@@ -7,10 +7,11 @@ import numpy as np
 
 from tileloom.errors import FileError
 from tileloom.formats.contents import HOLE, MapFile, StoredMap
-from tileloom.formats.legends import SOKOBAN_STACKS, is_sokoban
+from tileloom.formats.legends import is_sokoban
 from tileloom.formats.plain import PlainFile
 from tileloom.formats.tile_info import TileInfo
 from tileloom.maps import UNDRAWN, Array, Grid
+from tileloom.maps.glyphs import SOKOBAN_STACKS
 from tileloom.maps.palette import NO_ID, Painted
 from tileloom.maps.tileset import TileSet
 

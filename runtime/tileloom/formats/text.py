@@ -12,7 +12,7 @@ from tileloom.errors import FileError
 from tileloom.files import PathLike, replacing
 from tileloom.formats.contents import MapFile, NoMaps, StoredMap, check_size
 from tileloom.formats.extensions import TEXT_SUFFIXES
-from tileloom.formats.legends import SOKOBAN_STACKS, is_sokoban
+from tileloom.formats.legends import is_sokoban
 from tileloom.formats.plain import (
     NOT_UTF8,
     TextFile,
@@ -25,7 +25,8 @@ from tileloom.formats.plain import (
 from tileloom.formats.splicing import Edit
 from tileloom.formats.text_rows import find_rows, guess_glyphs
 from tileloom.formats.tile_info import TileInfo
-from tileloom.maps import UNDRAWN, Array, Grid
+from tileloom.maps import Array, Grid
+from tileloom.maps.glyphs import to_text
 from tileloom.maps.source import Source
 from tileloom.maps.tileset import TileSet
 
@@ -52,18 +53,6 @@ class GlyphFile(TextFile):
             for x, value in changes.items():
                 cells[x] = chr(value)
             yield Edit(start, start + len(row), "".join(cells))
-
-
-def to_text(grid: Grid, tileset: TileSet, source: Source | None = None) -> str:
-    """With the `source` of a redraw, a box or a player that stands on a goal shows as `*` or `+` again."""
-    glyphs = [tile.glyph for tile in tileset.tiles] + ["?"]
-    rows = [[glyphs[tile] for tile in row] for row in grid.tolist()]
-    if source is not None:
-        stacked = {pair: glyph for glyph, pair in SOKOBAN_STACKS.items()}
-        for y, x in np.argwhere(source.beneath != UNDRAWN).tolist():
-            beneath = source.tileset.tiles[source.beneath[y, x]].glyph
-            rows[y][x] = stacked.get((rows[y][x], beneath), rows[y][x])
-    return "".join("".join(row) + "\n" for row in rows)
 
 
 def write(path: PathLike, grids: Iterable[Grid], tileset: TileSet, source: Source | None = None) -> None:

@@ -9,6 +9,7 @@ from tileloom.generate.profile import Profile
 from tileloom.generate.request import Request
 from tileloom.maps import Array, Cell, Grid
 from tileloom.maps.conditions import labels_of
+from tileloom.maps.glyphs import to_text
 from tileloom.maps.measures import measure
 from tileloom.maps.palette import Painted
 from tileloom.maps.source import Source
@@ -83,6 +84,4 @@ class Map:
         write_maps(path, [self.painted], self.tileset, self.source, force=force)
 
     def __str__(self) -> str:
-        from tileloom.formats.text import to_text
-
         return to_text(self.tiles, self.tileset, self.source).removesuffix("\n")

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tileloom.errors import FileError
+from tileloom.maps.glyphs import to_text
 from tileloom.maps.tileset import TileSet
 from tileloom.options import to_grid
 from tileloom.serve.messages import MAX_CELLS, Art, Read, ReadParams, WriteParams, Written
@@ -29,7 +30,6 @@ def read(tileset: TileSet, params: ReadParams) -> Read:
 
 
 def write(tileset: TileSet, params: WriteParams) -> Written:
-    from tileloom.formats.text import to_text
     from tileloom.pictures.sheets import sheet
 
     grids = (to_grid(f"map {number}", rows, tileset) for number, rows in enumerate(params.maps, 1))
