@@ -170,3 +170,10 @@ def test_a_redraw_counts_no_cell_as_both_changed_and_kept(learned, game):
     small = elsewhere(game, "small", village(7, side=12))
     for result in learned.generate(8, seed=0, source=small, region=(2, 2, 8, 8)):
         assert result.changed > 0 and result.changed + result.kept <= 64
+
+
+def test_a_redraw_of_a_bare_meadow_takes_things_from_the_learned_maps(learned, game):
+    layers = {name: np.zeros((30, 30), int) for name in village(0)} | {"Ground": np.full((30, 30), GRASS)}
+    meadow = elsewhere(game, "meadow", layers)
+    for result in learned.generate(3, seed=0, source=meadow, region=(5, 5, 18, 18)):
+        assert result.changed >= 10

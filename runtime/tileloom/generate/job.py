@@ -77,10 +77,10 @@ class Job:
         """A canvas's tiles, in the ids of the job's tile set."""
         return tiles
 
-    def begin(self, rng: np.random.Generator, repeats: int = 0) -> tuple[Canvas, Prompt]:
-        """For a fresh try, after so many that gave back the source: the canvas to copy, and what to tell the network.
+    def begin(self, rng: np.random.Generator, is_repeat: bool = False) -> tuple[Canvas, Prompt]:
+        """For a fresh try: the canvas to copy, and what to tell the network. Raises Unfit.
 
-        Raises Unfit.
+        A repeat comes after a try that gave back the source.
         """
         start, prompt = self.canvas, self.prompts.draw(rng)
         request = start.request

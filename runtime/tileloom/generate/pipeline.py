@@ -39,7 +39,7 @@ class Pipeline:
     def run(self) -> Drawing[Map]:
         while True:
             try:
-                start, prompt = self.job.begin(self.rng, repeats=self.tries.spent["a change"])
+                start, prompt = self.job.begin(self.rng, is_repeat=self.tries.spent["a change"] > 0)
                 if self.on_step:
                     self.unmasking.on_step = partial(self._show, self.on_step, start)
                 tiles = yield from self._sample(start, prompt)
@@ -85,9 +85,7 @@ class Pipeline:
         whole = job.canvas if job.request.vary else start  # what `vary` passes over did have a choice
         had_no_choice = (job.restore(whole.grid, whole) == source) & (source != UNDRAWN)
         kept = int(np.sum(job.region & had_no_choice & ~differs))
-        if not changed and not start.left:
-            notes += (f"nothing could change: {' and '.join(start.causes)} leave each cell just the tile it has",)
-        elif (
+        if (
             changed < LEAST_CHANGE * np.sum(start.kept == UNDRAWN)
             and self.tries.spent["a change"] < REPEATS
             and self.tries.left > 1
@@ -95,6 +93,8 @@ class Pipeline:
             sampling = self.unmasking.sampling
             self.unmasking.sampling = replace(sampling, temperature=min(sampling.temperature * HOTTER, 10))
             raise Unfit("a change", "the redraw gave back what was there")
+        if not changed and not start.left:
+            notes += (f"nothing could change: {' and '.join(start.causes)} leave each cell just the tile it has",)
         elif not changed:
             notes += ("nothing changed: the model draws just what is there; widen the region",)
         return replace(redrawn, changed=changed, kept=kept, notes=notes)

@@ -1,6 +1,7 @@
 """Resolving a request for a profile with examples. Each selection of tiles gets an ordinary job of its own."""
 
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ from tileloom.maps.source import Source
 
 FIRST_CHOICES = 4  # of examples that must all clash with the rules before the request is refused
 REMEMBERED = 8
+OTHERS_IN_REPEATS = 2
 NO_PASSAGES = "the rules leave no room for the ways that led through the region, so it may cut the map in two"
 
 
@@ -73,9 +75,9 @@ class ExampleJob(Job):
         if isinstance(source, Source):
             self.source = source
 
-    def begin(self, rng: np.random.Generator, repeats: int = 0) -> tuple[Canvas, Prompt]:
-        try:  # the source's own stacks may leave little choice, so each repeat brings in those of another map
-            job, selection, example = self._narrow(self.chooser.choose(rng, others=repeats))
+    def begin(self, rng: np.random.Generator, is_repeat: bool = False) -> tuple[Canvas, Prompt]:
+        try:
+            job, selection, example = self._narrow(self._wider if is_repeat else self.chooser.choose(rng))
         except RuleError as clash:
             raise Unfit("its rules", str(clash)) from None
         start, prompt = job.begin(rng)
@@ -89,6 +91,11 @@ class ExampleJob(Job):
     def restore(self, tiles: Grid, start: Canvas) -> Grid:
         assert isinstance(start.tileset, Selection)
         return np.where(start.kept == UNDRAWN, start.tileset.widened(tiles), self.source.tiles)
+
+    @cached_property
+    def _wider(self) -> list[Excerpt]:
+        """The source's own stacks may leave little choice, so repeats also have those of some maps like it."""
+        return self.chooser.choose(np.random.default_rng(0), others=OTHERS_IN_REPEATS)
 
     def _with_passages(self, request: Request, solid: Array, free: Array) -> Request:
         """A way through a tile that is usually solid, such as a door, is kept as it is."""
