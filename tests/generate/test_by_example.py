@@ -177,3 +177,8 @@ def test_a_redraw_of_a_bare_meadow_takes_things_from_the_learned_maps(learned, g
     meadow = elsewhere(game, "meadow", layers)
     for result in learned.generate(3, seed=0, source=meadow, region=(5, 5, 18, 18)):
         assert result.changed >= 10
+
+
+def test_symmetry_is_refused_by_name(learned):
+    with pytest.raises(RuleError, match="symmetry=left-right cannot be met: a layered map's art cannot be mirrored"):
+        learned.generate(seed=0, symmetry="left-right")

@@ -42,6 +42,8 @@ class ExampleJob(Job):
         """`library` is of the profile's examples, and `learned` is how many of its tiles came with the model."""
         self.learned, self.sketch, self._narrowed = learned, None, dict[object, Narrowed]()
         source, stacks = request.source, profile.tileset.stacks
+        if stacks and request.symmetry not in (None, "none"):
+            raise RuleError(f"symmetry={request.symmetry} cannot be met: a layered map's art cannot be mirrored")
         like = request.like.tiles if isinstance(request.like, Source) else None
         if like is not None and UNDRAWN in like:
             raise RequestError("the map to draw like has undrawn cells; give a finished one")

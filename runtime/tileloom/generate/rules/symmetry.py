@@ -17,8 +17,6 @@ class Symmetry(Rule):
     def start(self, canvas: Canvas) -> None:
         self.form = str(canvas.request.symmetry)
         self.name = f"symmetry={self.form}"
-        if canvas.tileset.stacks:
-            raise RuleError(f"{self.name} cannot be met: a layered map's art cannot be mirrored; leave it out")
         if missing := flips_needed(self.form) - set(canvas.tileset.flips):
             flips = " or ".join(sorted(missing))
             raise RuleError(f"{self.name} cannot be met: this model's tiles may not be flipped {flips}")
