@@ -4,12 +4,15 @@ from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
+from PIL import Image
 from scipy import ndimage
 
 from tileloom import Generator, Tile, TileSet
 from tileloom.engine.batching import Capacity
 from tileloom.generate.profile import Profile, Summaries
+from tileloom.maps.look import Look
 from tileloom.maps.measures import measure
+from tileloom.pictures.sprites import pack_art
 
 MEADOW = Profile(TileSet((Tile("grass", "."), Tile("flower", "*"))), width=20, height=20)
 
@@ -51,11 +54,28 @@ def test_a_counted_tile_is_not_used_up_by_the_first_cells():
     assert 12 <= (half_drawn == 1).sum() <= 30
 
 
-def test_a_map_in_windows_has_the_tile_shares_of_the_training_maps():
-    meadow = (np.random.default_rng(0).random((20, 20)) < 0.1).astype(int)
-    profile = replace(MEADOW, summaries=Summaries.of([meadow], np.zeros((1, 0), int), MEADOW))
-    [result] = Generator(profile, Fixed(0, 0)).generate(seed=0, width=50, height=50)
-    assert abs(result.tiles.mean() - meadow.mean()) < 0.02
+def flowers_in_windows(network, tileset=MEADOW.tileset):
+    """Their share of a large map, where the training map has a tenth."""
+    meadow = (np.random.default_rng(0).permutation(400).reshape(20, 20) < 40).astype(int)
+    profile = replace(MEADOW, tileset=tileset)
+    profile = replace(profile, summaries=Summaries.of([meadow], np.zeros((1, 0), int), profile))
+    [result] = Generator(profile, network).generate(seed=0, width=50, height=50)
+    return result.tiles.mean()
+
+
+def test_a_map_in_windows_leans_towards_the_tile_shares_of_the_training_maps():
+    assert flowers_in_windows(Fixed(0, 0)) < 0.25
+
+
+def test_a_map_in_windows_is_not_speckled_with_tiles_that_the_network_is_sure_do_not_belong():
+    assert flowers_in_windows(Fixed(6, 0)) < 0.01
+
+
+def test_terrain_in_windows_has_the_tile_shares_of_the_training_maps():
+    art = Look("#00aa00", art=pack_art(Image.new("RGBA", (4, 4))))
+    tiles, pairs = tuple(replace(tile, look=art) for tile in MEADOW.tileset.tiles), ((0, 0), (0, 1), (1, 0), (1, 1))
+    terrain = TileSet(tiles, neighbours={"right": pairs, "below": pairs})
+    assert abs(flowers_in_windows(Fixed(0, 0), terrain) - 0.1) < 0.02
 
 
 def test_cells_that_are_drawn_together_lie_apart():

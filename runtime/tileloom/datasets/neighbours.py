@@ -19,7 +19,7 @@ MIN_EXPECTED = 200  # seams; with fewer, a pair may be missing only because ther
 
 def calls_for_pairs(tileset: TileSet, grids: Sequence[Grid]) -> bool:
     """Whether, in a game without art, two tiles keep apart that chance would often bring together."""
-    if _has_art(tileset):
+    if tileset.has_art:
         return False
     seen, expected = _touching(grids, len(tileset))
     seams = expected.sum() / 2
@@ -31,9 +31,9 @@ def with_neighbours(tileset: TileSet, grids: Sequence[Grid], tile_of: Mapping[Ti
     """The tile set with the pairs that its `neighbours_from` calls for, and how many seams in the maps break them."""
     if not tileset.neighbours_from or tileset.neighbours is not None:
         return tileset, 0
-    if tileset.flips and _has_art(tileset):
+    if tileset.flips and tileset.has_art:
         raise RequestError(FLIPPED_ART)
-    if tileset.neighbours_from == "pairs" and not _has_art(tileset):
+    if tileset.neighbours_from == "pairs" and not tileset.has_art:
         allowed_by_side = _with_flips(_usual_pairs(grids, len(tileset)), tileset.flips)
         return replace(tileset, neighbours={side: _listed(pairs) for side, pairs in allowed_by_side.items()}), 0
     terrains = _terrains(tile_of) if tileset.neighbours_from == "terrain" else {}
@@ -49,10 +49,6 @@ def with_neighbours(tileset: TileSet, grids: Sequence[Grid], tile_of: Mapping[Ti
         neighbours[side] = _listed(allowed)
         broken += int(seen[~allowed].sum())
     return replace(tileset, neighbours=neighbours), broken
-
-
-def _has_art(tileset: TileSet) -> bool:
-    return any(tile.look.art for tile in tileset.tiles)
 
 
 def _listed(allowed: Array) -> tuple[tuple[int, int], ...]:

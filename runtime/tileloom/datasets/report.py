@@ -88,7 +88,7 @@ def _stack_warnings(data: DataSet) -> list[str]:
 def _warnings(data: DataSet, cells: int, rare: list[str]) -> list[str]:
     warnings = []
     if cells < ENOUGH_CELLS:
-        is_art = data.tileset.neighbours_from == "terrain" or any(tile.look.art for tile in data.tileset.tiles)
+        is_art = data.tileset.neighbours_from == "terrain" or data.tileset.has_art
         flips = "" if data.tileset.neighbours_from and is_art else " allow flips in tiles.toml,"
         warnings.append(
             f"{cells:,} cells is little data (under {ENOUGH_CELLS:,}), so new maps may repeat parts of these; "

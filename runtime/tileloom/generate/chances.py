@@ -5,12 +5,19 @@ import numpy as np
 from tileloom.maps import Array
 
 ROUNDS = 4
+NUDGE = 2.0  # the most that a chance is multiplied or divided by
 CLOSE_ENOUGH = 0.02  # of a tile
 
 
 def softmax(logits: Array) -> Array:
     odds = np.exp(logits - logits.max(1, keepdims=True))
     return odds / odds.sum(1, keepdims=True) + 1e-12  # so that a tile that the rules call for can be scaled up
+
+
+def nudge(chances: Array, aim: Array) -> Array:
+    """Lean towards counts that are only an aim. The push is bounded, so it never overrules a sure network."""
+    chances = chances * (aim / chances.sum(0)).clip(1 / NUDGE, NUDGE)
+    return chances / chances.sum(1, keepdims=True)
 
 
 def steer(chances: Array, least: Array, most: Array, share: float = 1) -> Array:

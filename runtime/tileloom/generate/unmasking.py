@@ -8,7 +8,7 @@ from typing import TypeVar
 import numpy as np
 
 from tileloom.generate.canvas import Canvas
-from tileloom.generate.chances import softmax, steer
+from tileloom.generate.chances import nudge, softmax, steer
 from tileloom.generate.order import dither, reveal_count
 from tileloom.generate.profile import Sampling
 from tileloom.generate.prompts import Prompt
@@ -79,7 +79,11 @@ class Unmasking:
         if self.guided:
             logits += self.sampling.guidance * (logits - answer[many:][windows.where])
         chances = self.chances(canvas, cells, logits)
-        return chances if is_whole or counts is None else steer(chances, budget, budget)
+        if is_whole or counts is None:
+            return chances
+        # A hard push speckles a map with stray tiles, unless they are art that the allowed neighbours make fit in.
+        is_terrain = canvas.tileset.has_art and canvas.tileset.neighbours
+        return steer(chances, budget, budget) if is_terrain else nudge(chances, budget)
 
     def chances(self, canvas: Canvas, cells: Array, logits: Array) -> Array:
         logits = logits.astype(np.float64) / self.sampling.temperature

@@ -139,6 +139,10 @@ class TileSet:
         """Whether a map's cells each get an editor id of their own."""
         return any(tile.palette.weights for tile in self.tiles) or self.game.names_editor_ids
 
+    @cached_property
+    def has_art(self) -> bool:
+        return any(tile.look.art for tile in self.tiles)
+
     def tile_of(self, piece: Piece) -> int:
         if isinstance(piece, str) and piece.isdecimal() and piece not in self.names:
             raise RequestError(f"no tile is named {piece!r}; write an editor id without quotes")
