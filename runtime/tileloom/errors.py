@@ -1,10 +1,18 @@
 """The one exception family for a user's mistakes. Each message is one line: the cause, then the fix."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+MOST_LISTED = 12
 
 # What steers a terminal, breaks a line or turns text round, and the halves of characters that no encoding has.
 CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def listed(items: Sequence[str]) -> str:
+    """The first few, and how many more there are."""
+    more = f" and {len(items) - MOST_LISTED:,} more" if len(items) > MOST_LISTED else ""
+    return ", ".join(items[:MOST_LISTED]) + more
 
 
 def printable(text: str) -> str:
@@ -42,7 +50,5 @@ class RuleError(TileloomError):
 def unknown(what: str, name: object, choices: Iterable[str]) -> RequestError:
     """The error for a name that is not among the choices."""
     names = list(choices)
-    listed = ", ".join(names[:24]) + (", ..." if len(names) > 24 else "")
-    return RequestError(
-        f"unknown {what} {name!r}; " + (f"choose from {listed}" if names else "there is none to choose")
-    )
+    first = ", ".join(names[:24]) + (", ..." if len(names) > 24 else "")
+    return RequestError(f"unknown {what} {name!r}; " + (f"choose from {first}" if names else "there is none to choose"))

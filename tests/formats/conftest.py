@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from tiled_games import sheet
 from tileloom.formats.tiles_toml import read_tileset
 
 EACH_MAP = """
@@ -28,6 +29,16 @@ AS_PNG = "function save(map, target) { map.toImage().save(target); }"
 def tiles():
     """The tower's tile set."""
     return read_tileset(Path(__file__).parents[2] / "models/pretrained/tower/tiles.toml")
+
+
+@pytest.fixture(params=["map.tmx", "map.tmj"])
+def path(request, tmp_path):
+    return tmp_path / request.param
+
+
+@pytest.fixture
+def art(tmp_path):
+    return sheet(tmp_path, "art")
 
 
 @pytest.fixture

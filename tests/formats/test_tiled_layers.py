@@ -14,16 +14,6 @@ GROUND = tiles("Ground", np.ones((12, 16)))
 H, V, D = 1 << 31, 1 << 30, 1 << 29
 
 
-@pytest.fixture(params=["map.tmx", "map.tmj"])
-def path(request, tmp_path):
-    return tmp_path / request.param
-
-
-@pytest.fixture
-def art(tmp_path):
-    return sheet(tmp_path, "art")
-
-
 def cells(marked):
     return {(x, y) for y, x in np.argwhere(marked).tolist()}
 

@@ -32,16 +32,6 @@ GROUND = tiles("Ground", np.ones(SIZE))
 ALL = np.ones(SIZE, bool)
 
 
-@pytest.fixture(params=["map.tmx", "map.tmj"])
-def path(request, tmp_path):
-    return tmp_path / request.param
-
-
-@pytest.fixture
-def art(tmp_path):
-    return sheet(tmp_path, "art")
-
-
 def saved_objects(path):
     """Each with its id, class, properties, and its box or its points in cells."""
     if path.suffix == ".tmj":

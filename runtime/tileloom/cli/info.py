@@ -7,13 +7,12 @@ import click
 from tileloom import __version__
 from tileloom.cli.console import say
 from tileloom.cli.options import device_option
+from tileloom.errors import listed
 
 if TYPE_CHECKING:
     from tileloom.generate.profile import Profile
     from tileloom.maps.stacks import Stacks
     from tileloom.maps.tileset import TileSet
-
-MOST_LISTED = 12
 
 
 @click.command("info")
@@ -64,24 +63,19 @@ def _show_stacks(tileset: "TileSet", stacks: "Stacks") -> None:
     layers = [spelled[name] + (" (above)" if name in above else "") for name in project.layer_order if name in spelled]
     solid = tileset.having("wall").sum()
     _row("editor", f"{EDITORS[project.editor]}, with cells of {width}x{height} pixels")
-    _row("layers", _listed(layers))
+    _row("layers", listed(layers))
     _row("stacks", f"{len(tileset):,}, of {len(stacks.parts):,} tiles; {solid:,} are solid")
 
     names = [stacks.parts[one.part].names for one in placed if stacks.parts[one.part].names]
-    _row("tilesets", _listed(_commonest_first(first.rpartition(":")[0] for first, *_ in names)))
+    _row("tilesets", listed(_commonest_first(first.rpartition(":")[0] for first, *_ in names)))
     example = f", as in {_commonest_first(first for first, *_ in names)[0]}" if names else ""
     _row("names", f"a tile is TILESET:NUMBER{example}; its name stands for every stack that has it")
     if others := _commonest_first(name for _, *rest in names for name in rest):
-        _row("", f"and by class or terrain: {_listed(others)}")
+        _row("", f"and by class or terrain: {listed(others)}")
 
 
 def _commonest_first(names: Iterable[str]) -> list[str]:
     return [name for name, _ in Counter(names).most_common()]
-
-
-def _listed(items: list[str]) -> str:
-    more = f" and {len(items) - MOST_LISTED:,} more" if len(items) > MOST_LISTED else ""
-    return ", ".join(items[:MOST_LISTED]) + more
 
 
 def _show_generator(profile: "Profile") -> None:

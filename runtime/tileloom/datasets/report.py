@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 
 from tileloom.datasets.loading import DataSet
+from tileloom.errors import MOST_LISTED, listed
 from tileloom.maps import Array
 from tileloom.maps.stacks import Stacks
 from tileloom.maps.tileset import TileSet
@@ -12,7 +13,6 @@ from tileloom.maps.tileset import TileSet
 ENOUGH_MAPS = 8  # to hold some out
 ENOUGH_CELLS = 20_000
 RARE_USES = 5
-MOST_LISTED = 12
 
 
 def describe(data: DataSet) -> list[str]:
@@ -29,12 +29,11 @@ def describe(data: DataSet) -> list[str]:
 def summary(data: DataSet) -> list[str]:
     tileset, sizes = data.tileset, Counter(f"{grid.shape[1]}x{grid.shape[0]}" for grid in data.grids)
     uses = _uses(data)
-    shares = [f"{tileset.names[tile]} {uses[tile] / uses.sum():.1%}" for tile in np.argsort(-uses, kind="stable")]
     files = "1 file" if data.files == 1 else f"{data.files:,} files"
     lines = [
         f"maps     {len(data.grids):,} from {files}, {uses.sum():,} cells",
-        f"sizes    {_listed([f'{size} ({maps:,})' for size, maps in sizes.most_common()])}",
-        *(_stack_lines(data, tileset.stacks, uses) if tileset.stacks else _tile_lines(data, shares)),
+        f"sizes    {listed([f'{size} ({maps:,})' for size, maps in sizes.most_common()])}",
+        *(_stack_lines(data, tileset.stacks, uses) if tileset.stacks else _tile_lines(data, uses)),
         *(f"skipped  {reason}" for reason in data.skipped[:MOST_LISTED]),
     ]
     if len(data.skipped) > MOST_LISTED:
@@ -46,11 +45,12 @@ def _uses(data: DataSet) -> Array:
     return np.bincount(np.concatenate([grid.ravel() for grid in data.grids]), minlength=len(data.tileset))
 
 
-def _tile_lines(data: DataSet, shares: list[str]) -> list[str]:
+def _tile_lines(data: DataSet, uses: Array) -> list[str]:
     tileset = data.tileset
+    shares = [f"{tileset.names[tile]} {uses[tile] / uses.sum():.1%}" for tile in np.argsort(-uses, kind="stable")]
     return [
-        *([f"layer    {_listed(sorted(data.layers))}"] if data.layers else []),
-        f"tiles    {len(tileset)}: {_listed(shares)}",
+        *([f"layer    {listed(sorted(data.layers))}"] if data.layers else []),
+        f"tiles    {len(tileset)}: {listed(shares)}",
         f"flips    {', '.join(tileset.flips) or 'none'}",
         *([f"touching {_allowed_pairs(tileset)}"] if tileset.neighbours else []),
     ]
@@ -69,11 +69,11 @@ def _stack_lines(data: DataSet, stacks: Stacks, uses: Array) -> list[str]:
     ]
     walls = data.tileset.having("wall")
     return [
-        f"layers   {_listed(layers)}",
-        f"above    {_listed(over_player) or 'no layer is drawn over the player'}",
+        f"layers   {listed(layers)}",
+        f"above    {listed(over_player) or 'no layer is drawn over the player'}",
         f"stacks   {len(stacks.stacks):,}, of {len(stacks.parts):,} tiles; {(uses == 1).sum():,} occur only once",
         f"solid    {walls.sum():,} stacks, in {uses[walls].sum() / uses.sum():.0%} of the cells",
-        f"         collision is from: {_listed(origins)}",
+        f"         collision is from: {listed(origins)}",
     ]
 
 
@@ -102,9 +102,9 @@ def _warnings(data: DataSet, cells: int, rare: list[str]) -> list[str]:
             'to allow them, set neighbours_from = "pairs" in tiles.toml'
         )
     if data.cut:
-        warnings.append(f"a blank line seems to cut a map in two at {_listed(data.cut)}")
+        warnings.append(f"a blank line seems to cut a map in two at {listed(data.cut)}")
     if rare:
-        warnings.append(f"used in fewer than {RARE_USES} cells, too few to learn: {_listed(rare)}")
+        warnings.append(f"used in fewer than {RARE_USES} cells, too few to learn: {listed(rare)}")
     if data.inferred and len(data.kinds) > 1:
         warnings.append("the files are of different kinds, whose tiles may not mean the same; check tiles.toml")
     if len(data.layers) > 1:
@@ -115,8 +115,3 @@ def _warnings(data: DataSet, cells: int, rare: list[str]) -> list[str]:
 def _allowed_pairs(tileset: TileSet) -> str:
     allowed = sum(map(len, (tileset.neighbours or {}).values()))
     return f"{allowed:,} of {2 * len(tileset) ** 2:,} pairs of tiles are allowed"
-
-
-def _listed(items: list[str]) -> str:
-    more = f" and {len(items) - MOST_LISTED} more" if len(items) > MOST_LISTED else ""
-    return ", ".join(items[:MOST_LISTED]) + more

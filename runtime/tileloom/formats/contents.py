@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 MAX_LAYER_CELLS = 2048**2
+MAX_MAP_CELLS = 8 * MAX_LAYER_CELLS  # of all layers together
 MAX_NESTING = 100
 HOLE = -(2**40)  # the value of a cell written as `?` or `null` among numbers
 

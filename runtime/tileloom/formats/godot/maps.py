@@ -7,7 +7,7 @@ from statistics import median_low
 import numpy as np
 
 from tileloom.errors import FileError
-from tileloom.formats.contents import MAX_LAYER_CELLS, check_size
+from tileloom.formats.contents import MAX_MAP_CELLS, check_size
 from tileloom.formats.godot import names
 from tileloom.formats.godot.cells import NO_TILE
 from tileloom.formats.godot.collision import Collision
@@ -15,8 +15,6 @@ from tileloom.formats.godot.scenes import Node, Scene
 from tileloom.formats.godot.tile_layers import TileLayer
 from tileloom.formats.tile_collision import TileCollision
 from tileloom.maps import Array
-
-MAX_MAP_CELLS = 8 * MAX_LAYER_CELLS  # of all layers of a scene together
 
 
 @dataclass(eq=False)

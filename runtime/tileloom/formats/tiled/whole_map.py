@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from tileloom.errors import FileError
-from tileloom.formats.contents import MAX_LAYER_CELLS, NoMaps, check_size
+from tileloom.formats.contents import MAX_MAP_CELLS, NoMaps, check_size
 from tileloom.formats.tile_collision import TileCollision
 from tileloom.formats.tiled.blocks import Document, assembled, check_orientation, filled_box, is_infinite, read_blocks
 from tileloom.formats.tiled.cells import ID_BITS
@@ -23,7 +23,6 @@ from tileloom.formats.tiled.tilesets import Tileset
 from tileloom.maps import Array
 from tileloom.maps.stacks import Setup
 
-MAX_MAP_CELLS = 8 * MAX_LAYER_CELLS  # of all layers together
 TILE_SHAPES = "the tiles' shapes and properties"
 
 
