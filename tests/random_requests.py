@@ -93,7 +93,9 @@ def broken_rules(grid, request):
         "symmetry": all((grid == np.flip(grid, axes)).all() for axes in FLIPS[request.get("symmetry", "none")]),
     }
     if "source" in request:
-        holds["kept cells"] = (grid == request["source"])[~request["region"]].all()
+        region = request["region"]
+        mirrored = [np.flip(region, axes) for axes in FLIPS[request.get("symmetry", "none")]]
+        holds["kept cells"] = (grid == request["source"])[~np.any([region, *mirrored], axis=0)].all()
     for name, count in request.get("counts", {}).items():
         least, most = count if isinstance(count, tuple) else (count, count)
         holds[f"count of {name}"] = least <= (names == name).sum() <= most

@@ -2,6 +2,8 @@ import numpy as np
 import pytest
 
 from random_requests import ENTRANCE, FLOOR, MONSTER, RESOURCE, WALL, pieces
+from tileloom.maps.source import Source
+from tileloom.maps.symmetry import images
 
 
 @pytest.fixture(scope="module")
@@ -15,6 +17,32 @@ def test_cells_outside_the_region_never_change(tower, floor):
     maps = tower.generate(8, seed=0, source=floor, region=(2, 3, 7, 5))
     assert all((result.tiles == floor)[outside].all() and pieces(result.tiles) == 1 for result in maps)
     assert len({str(result) for result in maps}) > 1
+
+
+@pytest.mark.parametrize("symmetry", ["left-right", "top-bottom", "both", "rotate"])
+def test_a_one_sided_region_is_redrawn_with_its_mirror_images(tower, symmetry):
+    [before] = tower.generate(seed=1, symmetry=symmetry)
+    region = np.zeros((13, 13), bool)
+    region[1:6, 1:5] = True
+    [after] = tower.generate(seed=2, source=before, region=region, symmetry=symmetry)
+    assert after.changed and after.measurements["symmetry"] == symmetry
+    assert (after.drawn == np.any(images(region, symmetry), axis=0)).all()
+    assert (after.tiles == before.tiles)[~after.drawn].all()
+
+
+def test_a_locked_cell_in_the_mirror_image_never_changes(tower):
+    [before] = tower.generate(seed=1, symmetry="left-right")
+    source = Source.of(before.tiles, tower.tileset)
+    source.locked[1:4, 8:12] = True
+    for after in tower.generate(4, seed=0, source=source, region=(1, 1, 4, 9), symmetry="left-right"):
+        assert after.changed and (after.tiles == before.tiles)[source.locked].all()
+
+
+def test_half_a_sketch_is_mirrored_into_a_region_of_undrawn_cells(tower):
+    sketch = np.full((13, 13), -1)
+    sketch[3, 1:5] = RESOURCE
+    [result] = tower.generate(seed=0, source=sketch, region=sketch == -1, symmetry="left-right")
+    assert (result.tiles[3, 1:5] == RESOURCE).all() and (result.tiles[3, 8:12] == RESOURCE).all()
 
 
 def test_keeping_the_walls_redraws_only_the_contents(tower, floor):

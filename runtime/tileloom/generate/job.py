@@ -20,6 +20,7 @@ from tileloom.generate.windows import window_shape
 from tileloom.maps import UNDRAWN, Array, Grid
 from tileloom.maps.conditions import OUTER_WALL, SYMMETRY
 from tileloom.maps.source import Source
+from tileloom.maps.symmetry import images
 from tileloom.options import to_mask
 
 MAX_CELL_TILES = 2**25  # the loop holds a chance for every tile in every cell
@@ -68,7 +69,8 @@ class Job:
 
     def resolve_cells(self, request: Request, profile: Profile) -> None:
         self.source = _source(request, profile)
-        self.region = _region(request, self.source)
+        symmetry = None if request.raw else stated_levels(request, profile).get(SYMMETRY)
+        self.region = _region(request, self.source, symmetry or "none")
         self.is_whole = window_shape(self.region.shape, profile) == self.region.shape
         stated = {name: getattr(request, name) for name in SAMPLING if getattr(request, name) is not None}
         self.sampling = replace(profile.sampling, **stated)
@@ -141,11 +143,15 @@ def _source(request: Request, profile: Profile) -> Source:
     return source
 
 
-def _region(request: Request, source: Source) -> Array:
-    """The cells that the request gives to be drawn."""
+def _region(request: Request, source: Source, symmetry: str) -> Array:
+    """The cells that the request gives to be drawn.
+
+    A tile can only change along with its mirror images. An undrawn cell takes theirs, so half a sketch is completed.
+    """
     undrawn = source.tiles == UNDRAWN
     if request.region is not None or request.keep or request.vary:
-        return undrawn | to_mask("region", request.region, *undrawn.shape)
+        redrawn = to_mask("region", request.region, *undrawn.shape) & ~undrawn
+        return undrawn | np.logical_or.reduce(images(redrawn, symmetry))
     if not undrawn.any():
         raise RequestError("nothing to draw: give a region, a share to vary, tiles to keep, or cells marked ?")
     return undrawn
