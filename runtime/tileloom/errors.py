@@ -15,6 +15,11 @@ def listed(items: Sequence[str]) -> str:
     return ", ".join(items[:MOST_LISTED]) + more
 
 
+def counted(number: int, noun: str) -> str:
+    """As in "1 cell" and "1,200 cells"."""
+    return f"1 {noun}" if number == 1 else f"{number:,} {noun}s"
+
+
 def printable(text: str) -> str:
     """`text` with each control character spelled out, as in \\x1b."""
     return CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)

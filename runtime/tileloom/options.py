@@ -8,7 +8,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from tileloom.errors import RequestError
+from tileloom.errors import RequestError, counted
 from tileloom.maps import MAX_SIDE, MIN_SIDE, UNDRAWN, Array, Grid
 from tileloom.maps.palette import NO_ID
 from tileloom.maps.tileset import MAX_TILES, TileSet
@@ -119,9 +119,17 @@ def to_range(count: Count) -> tuple[int, int | None]:
 
 
 def spell_count(name: str, least: int, most: int | None) -> str:
+    """As in "at least 400 wall tiles"."""
+    noun = f"{name} tile"
+    if most is None:
+        return f"at least {counted(least, noun)}"
+    if most == 0:
+        return f"no {noun}s"
     if least == most:
-        return f"{name}={least}"
-    return f"{name}={least}.." if most is None else f"{name}={least}..{most}"
+        return f"exactly {counted(most, noun)}"
+    if least == 0:
+        return f"at most {counted(most, noun)}"
+    return f"{least:,} to {counted(most, noun)}"
 
 
 def _to_array(value: object) -> Array:

@@ -57,7 +57,7 @@ def test_a_program_can_be_the_accept_test_and_steps_can_be_watched(cli, tmp_path
         ("--set monster=lots", "low, medium, high"),
         ("--size 13", "21x15"),
         ("--count door=2 --count door=3", "two different values"),
-        ("--count door=900", "door=900"),
+        ("--count door=900", "exactly 900 door tiles"),
         ("--seed -1", "seed"),
         ("--from nowhere.txt", "nowhere.txt"),
         ("--accept no-such-program", "no-such-program"),

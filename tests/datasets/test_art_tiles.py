@@ -107,7 +107,7 @@ def test_new_maps_keep_the_learned_neighbours_and_symmetry_is_refused(river):
         grid = river.generate(1, seed, width=8, height=8, steps=4)[0].tiles
         for side, rows in ("right", grid), ("below", grid.T):
             assert set(zip(rows[:, :-1].flat, rows[:, 1:].flat, strict=True)) <= set(pairs[side])
-    with pytest.raises(RuleError, match="symmetry=left-right"):
+    with pytest.raises(RuleError, match=r"symmetry \(left-right\)"):
         river.generate(symmetry="left-right")
 
 

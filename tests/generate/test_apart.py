@@ -35,13 +35,13 @@ def test_a_redraw_keeps_its_distance_from_kept_cells_and_names_those_that_do_not
     source = np.full((13, 13), -1)
     source[6, 5:8] = MONSTER, ENTRANCE, FLOOR
     [result] = tower.generate(seed=0, source=source, apart=[("monster", "entrance", 5)], counts={"monster": 20})
-    assert "kept cells break apart monster:entrance=5, first at 5,6" in result.notes
+    assert "kept cells break the distance of 5 from monster to entrance, first at 5,6" in result.notes
     result.tiles[6, 5] = FLOOR
     assert least_distance(result.tiles, MONSTER, ENTRANCE) >= 5
 
 
 def test_mistakes_are_named(tower):
-    with pytest.raises(RuleError, match=r"apart monster:entrance=3.*allow monster"):
+    with pytest.raises(RuleError, match=r"distance of 3 from monster to entrance.*allow monster"):
         allow = [("monster", (2, 2, 1, 1)), ("entrance", (3, 3, 1, 1))]
         tower.generate(apart=[("monster", "entrance", 3)], allow=allow)
     with pytest.raises(RequestError, match="apart must look like"):

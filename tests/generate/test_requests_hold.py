@@ -40,7 +40,7 @@ def test_a_level_holds_on_a_map_that_is_drawn_in_windows(tower):
 
 
 def test_a_level_that_cannot_be_reached_fails_by_name(tower):
-    with pytest.raises(RuleError, match="rooms=high"):
+    with pytest.raises(RuleError, match=r"rooms \(high\)"):
         tower.generate(seed=0, ban=["door", "monster"], conditions={"rooms": "high"}, steps=2, tries=5)
 
 
@@ -116,10 +116,11 @@ def test_a_redraw_counts_what_it_changed_and_what_it_had_to_keep(tower):
 
 
 def test_a_redraw_that_can_change_nothing_says_why(tower):
-    [source] = tower.generate(seed=0, symmetry="left-right")
+    source = Source.of(tower.generate(seed=0, symmetry="left-right")[0].tiles, tower.tileset)
+    source.locked[:, 7:] = True
     [result] = tower.generate(seed=1, source=source, region=(1, 1, 4, 4), symmetry="left-right")
-    assert (result.changed, result.kept) == (0, 16)
-    assert "nothing could change" in result.notes[0] and "symmetry=left-right" in result.notes[0]
+    assert (result.changed, result.kept) == (0, 32)
+    assert "nothing could change" in result.notes[0] and "symmetry (left-right)" in result.notes[0]
 
 
 def test_settings_replay_a_map_whatever_becomes_of_the_callers_values_and_files(tower, tmp_path):

@@ -81,18 +81,26 @@ def sketch_with(*cells):
 @pytest.mark.parametrize(
     ("options", "names"),
     [
-        ({"counts": {"door": 100, "monster": 100}}, ["door=100", "monster=100"]),
-        ({"counts": {"door": 200}}, ["door=200", "13x13"]),
-        ({"source": sketch_with((np.s_[1, 1:3], ENTRANCE)), "counts": {"entrance": 1}}, ["entrance=1", "kept cells"]),
+        ({"counts": {"door": 100, "monster": 100}}, ["exactly 100 door tiles", "exactly 100 monster tiles"]),
+        ({"counts": {"wall": (400, None)}}, ["at least 400 wall tiles", "13x13", "231 cells"]),
+        ({"counts": {"door": (170, 180)}}, ["170 to 180 door tiles"]),
+        ({"counts": {"door": (None, 4)}, "allow": ["door"]}, ["at most 4 door tiles"]),
+        (
+            {"source": sketch_with((np.s_[1, 1:3], ENTRANCE)), "counts": {"entrance": 1}},
+            ["exactly 1 entrance tile", "kept cells"],
+        ),
         (
             {"source": sketch_with(((0, 0), WALL), ((0, 8), FLOOR)), "symmetry": "left-right"},
             ["symmetry", "kept", "0,0"],
         ),
-        ({"width": 12, "symmetry": "left-right", "counts": {"door": 3}}, ["door=3", "symmetry=left-right"]),
-        ({"symmetry": "rotate", "counts": {"door": 3, "entrance": 1}}, ["door=3", "entrance=1", "symmetry=rotate"]),
-        ({"ban": ["door"], "counts": {"door": 2}}, ["door=2", "ban door"]),
+        ({"width": 12, "symmetry": "left-right", "counts": {"door": 3}}, ["3 door tiles", "symmetry (left-right)"]),
+        (
+            {"symmetry": "rotate", "counts": {"door": 3, "entrance": 1}},
+            ["3 door tiles", "exactly 1 entrance tile", "symmetry (rotate)"],
+        ),
+        ({"ban": ["door"], "counts": {"door": 2}}, ["2 door tiles", "ban door"]),
         ({"allow": [("wall", (0, 0, 2, 2)), ("walkable", (1, 1, 2, 2))]}, ["allow wall", "allow walkable", "1,1"]),
-        ({"source": sketch_with(((0, 3), FLOOR)), "conditions": {"outer-wall": "yes"}}, ["outer-wall", "3,0"]),
+        ({"source": sketch_with(((0, 3), FLOOR)), "conditions": {"outer-wall": "yes"}}, ["outer wall", "3,0"]),
         (
             {"allow": [("wall", (6, 0, 1, 13)), ("floor", (0, 0, 1, 1)), ("floor", (12, 0, 1, 1))]},
             ["connectivity", "allow wall"],
@@ -112,9 +120,12 @@ def sketch_with(*cells):
         ({"raw": True, "outer_wall": True}, ["raw", "outer_wall"]),
         ({"raw": "no"}, ["raw", "True or False"]),
         ({"keep": "wall", "source": sketch_with()}, ["keep", "must look like"]),
-        ({"counts": {"entrance": 1}, "entrance_distance": 4}, ["entrance distance 4", "entrance=1", "two entrances"]),
+        (
+            {"counts": {"entrance": 1}, "entrance_distance": 4},
+            ["entrance distance 4", "exactly 1 entrance tile", "two entrances"],
+        ),
         ({"ban": ["entrance"], "entrance_distance": 4}, ["entrance distance 4", "ban entrance"]),
-        ({"width": 6, "height": 5, "conditions": {"door": "medium"}}, ["door=medium", "30 cells"]),
+        ({"width": 6, "height": 5, "conditions": {"door": "medium"}}, ["a medium number of door tiles", "30 cells"]),
         (
             {"source": sketch_with((np.s_[:, 4], WALL), (np.s_[0, ::8], ENTRANCE)), "connected": True},
             ["connectivity", "0,0 and 8,0"],

@@ -147,7 +147,7 @@ def test_fill_erase_and_vary(studio, hall):
 def test_an_impossible_request_and_an_unmapped_tile_show_a_message_and_leave_the_map(studio, hall):
     ask_for(studio, "door", 500)
     studio.draw()
-    expect(studio.message).to_contain_text("door=500")
+    expect(studio.message).to_contain_text("500 door tiles")
     expect(studio.page.get_by_label("Variation 1")).to_be_enabled()
     studio.choose_file(HALL.replace("M", "Z"))
     expect(studio.message).to_contain_text("'Z'")

@@ -110,7 +110,7 @@ def test_a_path_is_never_opened(client, tower, tmp_path, name):
         ("generate", {"source": [[2**70] * 5] * 5}, "request", "rows of tile ids"),
         ("generate", {"source": ROOM, "region": [1, [1]]}, "request", "x,y,width,height"),
         ("generate", {"ban": ["door"] * 65}, "request", "64"),
-        ("generate", {"counts": {"door": 999}}, "rule", "door=999"),
+        ("generate", {"counts": {"door": 999}}, "rule", "999 door tiles"),
         ("generate", {"n": 10**6}, "limit", "set stream"),
         ("read", {"text": "#####\n" * 4 + "##Z##", "name": "a.txt"}, "request", "'Z'"),
         ("read", {"model": "sokoban", "text": "#####\n#@* #\n" + "#   #\n" * 2 + "#####"}, "request", "on a goal"),

@@ -5,7 +5,7 @@ import click
 from tileloom.cli.console import say
 from tileloom.cli.options import model_option
 from tileloom.cli.planning import force_option, outputs_of
-from tileloom.errors import RequestError
+from tileloom.errors import RequestError, counted
 
 
 @click.command("palette")
@@ -42,4 +42,4 @@ def command(paths: tuple[str, ...], model: str, layer: str | None, output: str, 
         write_bytes(copy, read_bytes(source))
     write_palette(toml, tileset)
     ids = sum(len(tile.editor.ids) for tile in tileset.tiles)
-    say(f"wrote {toml}: {ids} of the game's tiles, and {len(tileset.game.locks)} lock(s)")
+    say(f"wrote {toml}: {ids} of the game's tiles, and {counted(len(tileset.game.locks), 'lock')}")

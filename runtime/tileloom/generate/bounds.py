@@ -27,19 +27,21 @@ def stated_bounds(canvas: Canvas) -> dict[int, Bound]:
         name, level = condition.name, request.conditions.get(condition.name)
         if condition.is_density and level and name not in request.counts:
             least, most = condition.count_range(condition.label(level), area)
+            asked = f"a {level} number of {name} tiles"
             if least > most:
-                raise RuleError(f"{name}={level} cannot be met: on {area} cells, no count is in that level")
+                raise RuleError(f"{asked} cannot be met: on {area} cells, no count is in that level")
             usual_least, _ = profile.counts.get(name, (0, None))
-            stated[profile.tileset.id(name)] = max(least, min(usual_least, most)), most, f"{name}={level}"
+            stated[profile.tileset.id(name)] = max(least, min(usual_least, most)), most, asked
     for name, count in request.counts.items():
         if name in profile.tileset.names:  # the others are groups
             least, limit = to_range(count)
             stated[profile.tileset.id(name)] = least, limit, spell_count(name, least, limit)
     for group in profile.equally_many:
         if leaders := [tile for tile in group if tile in stated]:
-            least, limit, name = stated[leaders[0]]
+            least, limit, _ = stated[leaders[0]]
+            leader = profile.tileset.names[leaders[0]]
             for tile in group:
-                stated.setdefault(tile, (least, limit, f"as many {profile.tileset.names[tile]} as {name}"))
+                stated.setdefault(tile, (least, limit, f"a {profile.tileset.names[tile]} for each {leader}"))
 
     hidden = canvas.source.hidden_counts
     return {
@@ -73,6 +75,6 @@ def default_bounds(canvas: Canvas, certain: Array, possible: Array) -> dict[int,
         lowest, highest = (certain + hidden)[group].max(), (possible + hidden)[group].min()
         least = int(np.clip(least, lowest, highest))
         most = None if most is None else int(np.clip(most, lowest, highest))
-        name = f"the default {spell_count(profile.tileset.names[tile], least, most)}"
+        name = f"the model's own rule of {spell_count(profile.tileset.names[tile], least, most)}"
         bounds[tile] = Bound(least - hidden[tile], canvas.kept.size if most is None else most - hidden[tile], name)
     return {tile: bound for tile, bound in bounds.items() if bound.least > certain[tile] or bound.most < possible[tile]}

@@ -42,10 +42,10 @@ def without_a_rule(levels: Levels) -> Levels:
 
 
 def missed_level(tiles: Grid, levels: Levels, tileset: TileSet) -> tuple[str, str] | None:
-    """The first level that the map is not in, and the one that it is in, each as name=level."""
+    """The first level that the map is not in, and the one that it is in, each in words."""
     if levels:
         [labels] = labels_of(list(levels), measure([tiles], tileset), tileset)
         for (condition, level), label in zip(levels.items(), labels, strict=True):
             if condition.levels[label] != level:
-                return f"{condition.name}={level}", f"{condition.name}={condition.levels[label]}"
+                return f"{condition.name} ({level})", f"{condition.name} ({condition.levels[label]})"
     return None

@@ -34,7 +34,7 @@ class AllowedTiles(Rule):
         if request.keep:
             require(f"keep {','.join(request.keep)}", drawn, ~tileset.select(request.keep))
         if request.outer_wall:
-            require("outer-wall=yes", ring, tileset.having("wall", "entrance"))
+            require("the outer wall", ring, tileset.having("wall", "entrance"))
         if tileset.game.stairs_inside:  # a default, so it leaves alone the cells that can only be stairs
             others = ~tileset.having("entrance")
             require("the palette's stairs_inside", ring & canvas.allowing(to_bits(others)), others)

@@ -44,7 +44,10 @@ class Apart(Rule):
 
     def start(self, canvas: Canvas) -> None:
         entries = [_check("apart", entry) for entry in canvas.request.apart]
-        self.name = " and ".join(f"apart {','.join(a)}:{','.join(b)}={distance}" for a, b, distance in entries)
+        self.name = " and ".join(
+            f"the distance of {distance} from {' or '.join(these)} to {' or '.join(those)}"
+            for these, those, distance in entries
+        )
         self.spacings = []  # each both ways round
         for these, those, distance in entries:
             first, second = to_bits(canvas.tileset.select(these)), to_bits(canvas.tileset.select(those))

@@ -4,6 +4,7 @@ from itertools import islice
 
 import numpy as np
 
+from tileloom.errors import counted
 from tileloom.generate.canvas import Canvas
 from tileloom.generate.rules import Rule
 from tileloom.maps import UNDRAWN, Array
@@ -79,7 +80,9 @@ class Connectivity(Rule):
             raise canvas.clash([self.name], f"kept walls part the entrances at {first} and {second}; widen the region")
         sealed = [canvas.spell(canvas.cells.flat[first_cell]) for first_cell in largest_first[1:]]
         places = "; ".join(sealed if len(sealed) <= MOST_NAMED else [*sealed[:MOST_NAMED], "..."])
-        canvas.notes.append(f"kept walls seal off {len(sealed)} piece(s) that this redraw cannot join, at {places}")
+        canvas.notes.append(
+            f"kept walls seal off {counted(len(sealed), 'piece')} that this redraw cannot join, at {places}"
+        )
 
     def _smallest_pocket(self, canvas: Canvas, walls: Walls, wall: int) -> list[int]:
         def is_passable(cell: int) -> bool:

@@ -6,6 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
+from tileloom.errors import counted
 from tileloom.generate.bounds import default_bounds, stated_bounds
 from tileloom.generate.canvas import Canvas
 from tileloom.generate.chances import steer
@@ -37,7 +38,7 @@ class Counts(Rule):
             defaults = [tile for tile in tiles if tile not in stated]
             if not defaults:
                 names = [self.bounds[tile].name for tile in tiles]
-                raise canvas.clash(names, f"the counts miss by {excess} cell(s)")
+                raise canvas.clash(names, f"the counts miss by {counted(excess, 'cell')}")
             del self.bounds[max(defaults, key=lambda tile: self.bounds[tile].most)]  # the loosest gives way first
         for tile, bound in self.bounds.items():
             self.least[tile], self.most[tile] = max(self.least[tile], bound.least), min(self.most[tile], bound.most)

@@ -4,6 +4,7 @@ import copy
 
 import numpy as np
 
+from tileloom.errors import counted
 from tileloom.generate.canvas import Canvas
 from tileloom.generate.chances import steer
 from tileloom.generate.rules import Rule
@@ -33,7 +34,8 @@ class GroupCounts(Rule):
                 self.sets.append(members)
                 self.room.append(cells - int(np.sum(~canvas.allowing(~members))))
                 if self.room[-1] < 0:
-                    raise canvas.clash([spell_count(name, least, limit)], f"it misses by {-self.room[-1]} cell(s)")
+                    missed = counted(-self.room[-1], "cell")
+                    raise canvas.clash([spell_count(name, least, limit)], f"the count misses by {missed}")
 
     def narrow(self, canvas: Canvas, cell: int, old: int, new: int) -> bool:
         for index, tiles in enumerate(self.sets):

@@ -16,7 +16,7 @@ class Symmetry(Rule):
 
     def start(self, canvas: Canvas) -> None:
         self.form = str(canvas.request.symmetry)
-        self.name = f"symmetry={self.form}"
+        self.name = f"the symmetry ({self.form})"
         if missing := flips_needed(self.form) - set(canvas.tileset.flips):
             flips = " or ".join(sorted(missing))
             raise RuleError(f"{self.name} cannot be met: this model's tiles may not be flipped {flips}")
