@@ -53,6 +53,7 @@ class Canvas:
 
         self.causes = [KEPT_CELLS] if (kept != UNDRAWN).any() else []  # what narrowed the first choices
         self.notes: list[str] = []  # what the rules cannot put right
+        self.promised: list[tuple[int, int]] = []  # limits that hold through the repairs of this try
         self.refused_at = 0
         self.refused_by: Rule | None = None
         self.dead_ends: dict[int, list[Rule]] = {}  # the cells that no tile fits, and the rules that refused
@@ -69,7 +70,7 @@ class Canvas:
     def copy(self) -> "Canvas":
         twin = copy.copy(self)
         twin.choices, twin.tiles, twin.dead_ends = self.choices.copy(), self.tiles.copy(), {}
-        twin._queue, twin._limits = deque(), {}
+        twin.promised, twin._queue, twin._limits = self.promised.copy(), deque(), {}
         twin.rules = [rule.copy() for rule in self.rules]
         twin._watching = [rule for rule in twin.rules if rule.watches]
         return twin
@@ -102,6 +103,13 @@ class Canvas:
             for rule in self._watching:
                 rule.undo(self, cell, old, new)
         return False
+
+    def promise(self, limits: list[tuple[int, int]]) -> bool:
+        """As `narrow`, but the limits still hold when those cells are drawn again."""
+        is_possible = self.narrow(limits)
+        if is_possible:
+            self.promised += limits
+        return is_possible
 
     def limit(self, cell: int, allowed: int, by: Rule | None) -> None:
         """For `Rule.narrow`: this cell must narrow too."""

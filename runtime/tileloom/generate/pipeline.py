@@ -11,11 +11,11 @@ from tileloom.generate.conditions import missed_level
 from tileloom.generate.finish import finish
 from tileloom.generate.job import Job
 from tileloom.generate.prompts import Prompt
-from tileloom.generate.repair import blame, reopened
+from tileloom.generate.repair import against_promises, blame, reopened, with_promises
 from tileloom.generate.result import Map
 from tileloom.generate.tries import Tries, Unfit
 from tileloom.generate.unmasking import Drawing
-from tileloom.maps import UNDRAWN, Grid
+from tileloom.maps import UNDRAWN, Array, Grid
 from tileloom.maps.conditions import SYMMETRY
 from tileloom.maps.palette import NO_ID
 
@@ -23,6 +23,7 @@ REPAIRS = 6  # of one start, before a fresh one
 WASTE = 12  # tries that it costs to use up a canvas's patience
 MOST_MASKED = 0.2  # of the cells; while a repair takes fewer, it is still cheaper than a fresh start
 REPAIR_STEPS = 3
+MENDING_STEPS = 4
 LEAST_CHANGE = 0.1  # of its drawn cells; a redraw that changes fewer gives back what was there
 REPEATS = 3  # how often such a one is tried again
 HOTTER = 1.4  # the temperature's rise each time, since a network that knows the map is sure of it
@@ -42,8 +43,11 @@ class Pipeline:
                 start, prompt = self.job.begin(self.rng, is_repeat=self.tries.spent["a change"] > 0)
                 if self.on_step:
                     self.unmasking.on_step = partial(self._show, self.on_step, start)
-                tiles = yield from self._sample(start, prompt)
-                result = finish(Map(tiles, self.seed, self.job.request, self.job.profile, self.unmasking.passes), start)
+                canvas = yield from self._sample(start, prompt)
+                result = Map(canvas.grid, self.seed, self.job.request, self.job.profile, self.unmasking.passes)
+                result = finish(result, start)
+                for rule in canvas.rules:
+                    result = rule.vouch(canvas, result)
                 result = replace(result, tiles=self.job.restore(result.tiles, start), drawn=start.kept == UNDRAWN)
                 if result.source:
                     result = self._compare(result, start)
@@ -55,25 +59,46 @@ class Pipeline:
     def _show(self, on_step: Callable[[Grid], None], start: Canvas, tiles: Grid) -> None:
         on_step(self.job.restore(tiles, start))
 
-    def _sample(self, start: Canvas, prompt: Prompt) -> Drawing[Grid]:
-        """Fill a copy of the canvas. After a dead end, the cells to blame are masked and drawn again."""
+    def _sample(self, start: Canvas, prompt: Prompt) -> Drawing[Canvas]:
+        """Fill a copy of the canvas. After a dead end or a flaw, the cells to blame are masked and drawn again."""
         canvas, repair = start.copy(), 0
         self.unmasking.begin(canvas, prompt)
         yield from self.unmasking.run(canvas, prompt, self.job.sampling.steps)
-        while canvas.left:
-            cell = next(cell for cell in canvas.dead_ends if canvas.tiles[cell] == UNDRAWN)
-            names = dict.fromkeys(rule.name for rule in canvas.dead_ends[cell])
-            failure = Unfit(" and ".join(names), f"no tile fits the cell at {canvas.spell(cell)}")
-            if wasted := WASTE * (start.patience - max(canvas.patience, 0)) // start.patience:
-                self.tries.spend(failure, wasted)
-            masked = blame(canvas, repair, self.rng)
-            if repair >= REPAIRS and masked.sum() > MOST_MASKED * start.left:
-                raise failure
-            self.tries.spend(failure)
-            canvas = reopened(start, canvas.grid, masked, self.rng)
-            yield from self.unmasking.run(canvas, prompt, REPAIR_STEPS + repair // 2)
-            repair += 1
-        return canvas.grid
+        while True:
+            if canvas.left:
+                masked = self._blame_for_dead_end(start, canvas, repair)
+                again, steps = with_promises(start, canvas), REPAIR_STEPS + repair // 2
+                repair += 1
+            elif mended := self._mended(start, canvas):
+                masked = against_promises(canvas, mended, self.rng)
+                again, steps = mended, MENDING_STEPS
+            else:
+                return canvas
+            canvas = reopened(again, canvas.grid, masked, self.rng)
+            yield from self.unmasking.run(canvas, prompt, steps)
+
+    def _blame_for_dead_end(self, start: Canvas, canvas: Canvas, repair: int) -> Array:
+        cell = next(cell for cell in canvas.dead_ends if canvas.tiles[cell] == UNDRAWN)
+        names = dict.fromkeys(rule.name for rule in canvas.dead_ends[cell])
+        failure = Unfit(" and ".join(names), f"no tile fits the cell at {canvas.spell(cell)}")
+        if wasted := WASTE * (start.patience - max(canvas.patience, 0)) // start.patience:
+            self.tries.spend(failure, wasted)
+        masked = blame(canvas, repair, self.rng)
+        if repair >= REPAIRS and masked.sum() > MOST_MASKED * start.left:
+            raise failure
+        self.tries.spend(failure)
+        return masked
+
+    def _mended(self, start: Canvas, canvas: Canvas) -> Canvas | None:
+        """The start, with the promises that put the first flaw of the drawn map right; None if it has no flaw."""
+        for rule in canvas.rules:
+            if flaw := rule.flaw(canvas):
+                self.tries.spend(Unfit(rule.name, flaw))
+                again = with_promises(start, canvas)
+                if not rule.mend(canvas, again, self.rng):
+                    raise Unfit(rule.name, flaw)
+                return again
+        return None
 
     def _compare(self, redrawn: Map, start: Canvas) -> Map:
         """A redraw that gives back its source is tried again. That is still an answer, so never with the last try."""

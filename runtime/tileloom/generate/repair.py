@@ -10,7 +10,25 @@ from tileloom.maps.symmetry import images
 
 def blame(canvas: Canvas, repair: int, rng: np.random.Generator) -> Array:
     """The dead ends' surroundings, wider at each repair, and whatever the rules add."""
-    masked = canvas.grid == UNDRAWN
+    return _with_surroundings(canvas, canvas.grid == UNDRAWN, repair, rng)
+
+
+def against_promises(canvas: Canvas, again: Canvas, rng: np.random.Generator) -> Array:
+    """The cells whose tiles `again` does not allow, and their surroundings."""
+    broken = np.array([drawn & ~allowed != 0 for drawn, allowed in zip(canvas.choices, again.choices, strict=True)])
+    return _with_surroundings(canvas, broken[canvas.cells], 0, rng)
+
+
+def with_promises(start: Canvas, canvas: Canvas) -> Canvas:
+    """A copy of `start`, with what has been promised on `canvas`."""
+    again = start.copy()
+    if not again.promise(canvas.promised):  # a rule may take them only in the order in which they were made
+        for limit in canvas.promised:
+            again.promise([limit])
+    return again
+
+
+def _with_surroundings(canvas: Canvas, masked: Array, repair: int, rng: np.random.Generator) -> Array:
     for _ in range(2 + repair // 2):
         masked = masked | sides(masked, False).any(0)
     for rule in reversed(canvas.rules):  # a rule that starts earlier has the last word

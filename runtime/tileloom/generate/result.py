@@ -32,6 +32,8 @@ class Map:
     changed: int | None = None  # in a redraw, the cells that differ from the source
     kept: int | None = None  # and those of its region that locks, `keep` or the rules left no choice
     drawn: Array | None = field(default=None, repr=False)  # the cells that were drawn, changed or not
+    routes: tuple[tuple[Cell, ...], ...] = field(default=(), repr=False)  # for each path, its cells from start to goal
+    pushes: int | None = None  # the fewest that solve a puzzle
 
     @property
     def settings(self) -> dict[str, Any]:

@@ -1,10 +1,11 @@
-"""What a game does with its tiles: which key opens which door, and where the player comes and goes."""
+"""What a game does with its tiles: which key opens which door, where the player comes and goes, and how."""
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from tileloom.errors import RequestError
 from tileloom.maps import Piece
+from tileloom.maps.movement import Movement
 
 if TYPE_CHECKING:
     from tileloom.maps.tileset import TileSet
@@ -24,6 +25,8 @@ class GameRules:
     arrival: Piece | None = None  # the entrance that the player starts on
     exit: Piece | None = None
     stairs_inside: bool = False  # no entrance is drawn on a map's outer ring
+    movement: Movement | None = None
+    puzzle: str = ""  # the name of the check that says whether a level can be solved
 
     def __post_init__(self) -> None:
         if (self.arrival is None) != (self.exit is None):

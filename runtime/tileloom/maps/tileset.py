@@ -18,11 +18,12 @@ from tileloom.maps.beside import Beside
 from tileloom.maps.editor_tiles import EditorTiles, GameTiles
 from tileloom.maps.game_rules import GameRules, Lock
 from tileloom.maps.look import Look
+from tileloom.maps.movement import MOVEMENT_ROLES, Movement
 from tileloom.maps.palette import PaletteEntry, check_palette
 from tileloom.maps.stacks import MAX_STACKS, Folder, Stacks
 from tileloom.maps.stored_stacks import stacks_from_dict, stacks_to_dict
 
-ROLES = ("floor", "wall", "gate", "item", "entrance")
+ROLES = ("floor", "wall", "gate", "item", "entrance", *MOVEMENT_ROLES)
 FLIPS = ("left-right", "top-bottom", "diagonal")
 GROUPS = ("walkable", "solid")
 RESERVED_NAMES = (
@@ -207,6 +208,7 @@ class TileSet:
             "editor_tileset": self.editor_tileset,
             "neighbours_from": self.neighbours_from,
             **asdict(self.game),
+            "movement": self.game.movement and self.game.movement.to_dict(),
         }
         if self.stacks and stacks:
             flat["tiles"] = tuple({key: tile[key] for key in STACK_KEYS} for tile in flat["tiles"])
@@ -217,12 +219,14 @@ class TileSet:
     def from_dict(cls, data: Mapping[str, Any]) -> "TileSet":
         pairs = data.get("neighbours")
         locks = tuple(Lock(**lock) for lock in data.get("locks", ()))
+        movement = Movement.of(data["movement"]) if "movement" in data else None
+        stairs = data.get("arrival"), data.get("exit"), data.get("stairs_inside", False)
         return cls(
             tiles=tuple(Tile.from_dict(tile) for tile in data["tiles"]),
             flips=tuple(data.get("flips", ())),
             neighbours=pairs and {side: tuple((a, b) for a, b in rows) for side, rows in pairs.items()},
             editor_tileset=data.get("editor_tileset", ""),
             neighbours_from=data.get("neighbours_from", ""),
-            game=GameRules(locks, data.get("arrival"), data.get("exit"), data.get("stairs_inside", False)),
+            game=GameRules(locks, *stairs, movement, data.get("puzzle", "")),
             stacks=stacks_from_dict(data["stacks"]) if "stacks" in data else None,
         )

@@ -9,6 +9,7 @@ from tileloom.maps import Array
 
 if TYPE_CHECKING:
     from tileloom.generate.canvas import Canvas
+    from tileloom.generate.result import Map
 
 
 class Rule:
@@ -43,6 +44,21 @@ class Rule:
     def blame(self, canvas: "Canvas", masked: Array, repair: int, rng: np.random.Generator) -> Array:
         """After a dead end: the cells [height, width] to draw again, which are `masked` and any that this rule adds."""
         return masked
+
+    def flaw(self, canvas: "Canvas") -> str | None:
+        """Once every cell is drawn: what is wrong with the map, if only the whole of it can show that."""
+        return None
+
+    def mend(self, canvas: "Canvas", again: "Canvas", rng: np.random.Generator) -> bool:
+        """After a flaw: `promise` on `again`, which is this try with nothing drawn, what would put it right.
+
+        The cells whose tiles go against that are drawn again, with their surroundings. False starts a fresh try.
+        """
+        return False
+
+    def vouch(self, canvas: "Canvas", result: "Map") -> "Map":
+        """The finished map, with the proof that this rule holds. Keys may have been placed in it since `flaw`."""
+        return result
 
     def copy(self) -> "Rule":
         """For another canvas. A rule that changes a list while drawing copies it."""
