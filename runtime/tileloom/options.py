@@ -17,6 +17,7 @@ Area = tuple[int, int, int, int] | Array | Sequence[Sequence[bool]] | None  # x,
 Count = int | tuple[int | None, int | None]
 TilesIn = str | tuple[str | Sequence[str], Area]  # one name, everywhere; or names and an area
 JsonArea = list[int | list[int | bool]]
+RANGE_PATTERN = r"(?:(\d{1,9})|(\d{1,9})?\.\.(\d{1,9})?)"
 
 
 @dataclass(frozen=True)
@@ -173,8 +174,7 @@ def _parse_cell(text: str) -> tuple[int, ...]:
     return tuple(map(int, match(r"(\d{1,9})\s*,\s*(\d{1,9})", text, "3,5 (x,y)")))
 
 
-def _check_count(tile: str, count: Any) -> Count:
-    name = f"the count of {tile}"
+def _check_range(name: str, count: Any) -> Count:
     if not isinstance(count, list | tuple) or len(count) != 2:
         return check_number(name, count, 0, 2**31)
     least, most = (None if bound is None else check_number(name, bound, 0, 2**31) for bound in count)
@@ -183,10 +183,21 @@ def _check_count(tile: str, count: Any) -> Count:
     return least, most
 
 
+def _check_count(tile: str, count: Any) -> Count:
+    return _check_range(f"the count of {tile}", count)
+
+
+def _read_range(exact: Any, least: Any, most: Any) -> Count:
+    return int(exact) if exact else (least and int(least), most and int(most))
+
+
+def _parse_range(text: str) -> Count:
+    return _read_range(*match(RANGE_PATTERN, text, "20, 15..25, 15.. or ..25"))
+
+
 def _parse_count(text: str) -> dict[str, Count]:
-    pattern = r"(.+?)\s*=(?:(\d{1,9})|(\d{1,9})?\.\.(\d{1,9})?)"
-    tile, exact, least, most = match(pattern, text, "door=4, door=4..6, door=4.. or door=..6")
-    return {tile: int(exact) if exact else (least and int(least), most and int(most))}
+    tile, *bounds = match(r"(.+?)\s*=" + RANGE_PATTERN, text, "door=4, door=4..6, door=4.. or door=..6")
+    return {tile: _read_range(*bounds)}
 
 
 def _parse_level(text: str) -> dict[str, str]:
@@ -220,6 +231,7 @@ CELL = Kind(_check_cell, tuple[int, int], _parse_cell, "X,Y")
 LAYERS = Kind(check_names, None, lambda text: [text], "NAME", repeats=True)
 NAMES = Kind(list_of(TEXT.check, '["wall"]'), list[str], parse_names, "TILES", repeats=True)
 LEVELS = Kind(_dict_of(TEXT.check, '{"monster": "high"}'), dict[str, str], _parse_level, "NAME=LEVEL", repeats=True)
+RANGE = Kind(_check_range, Count, _parse_range, "N[..M]")
 COUNTS = Kind(_dict_of(_check_count, '{"door": (4, 6)}'), dict[str, Count], _parse_count, "TILE=N[..M]", repeats=True)
 TILES_IN = Kind(
     list_of(check_tiles_in, '["monster", ("walkable", (3, 3, 2, 2))]'),

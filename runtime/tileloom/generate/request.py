@@ -20,6 +20,7 @@ from tileloom.generate.rules.entrance_distance import EntranceDistance
 from tileloom.generate.rules.group_counts import GroupCounts
 from tileloom.generate.rules.mirrored_counts import MirroredCounts
 from tileloom.generate.rules.neighbours import Neighbours
+from tileloom.generate.rules.solvable import Solvable
 from tileloom.generate.rules.symmetry import Symmetry
 from tileloom.generate.rules.whole_at_border import WholeAtBorder
 from tileloom.maps import MAX_SIDE, MIN_SIDE, Array, Cell, Grid
@@ -87,6 +88,12 @@ class Request:
     connected: bool | None = option(kinds.SWITCH, "Every walkable cell can be reached.", None, Connectivity)
     entrance_distance: int = option(
         number(int, 0, MAX_SIDE**2), "Two entrances or more, at least this walk apart.", 0, EntranceDistance
+    )
+    solvable: bool | None = option(
+        kinds.SWITCH, "It can be solved. On where the tile set names a puzzle.", None, Solvable
+    )
+    pushes: Count | None = option(
+        kinds.RANGE, "The fewest pushes that solve the puzzle, such as 15..25.", None, Solvable
     )
 
     keys: bool | None = option(kinds.SWITCH, "Place a key for each door. On where the tile set has locks.")
