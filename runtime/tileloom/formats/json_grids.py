@@ -94,12 +94,21 @@ def write(path: PathLike, grids: Iterable[Grid], tileset: TileSet) -> None:
     numbers = numbers_of(tileset).tolist()
     legend = json.dumps(dict(zip(numbers, tileset.names, strict=True)), ensure_ascii=False)
     cells = np.array([*map(str, numbers), "null"])
+    is_used = np.zeros(len(cells), bool)
     with replacing(path) as scratch, scratch.open("w", encoding="utf-8", newline="\n") as file:
         file.write(f'{{"legend": {legend},\n"maps": [')
         for index, grid in enumerate(grids):
             rows = ",\n ".join(f"[{','.join(row)}]" for row in cells[grid].tolist())
             file.write(f",\n[{rows}]" if index else f"\n[{rows}]")
-        file.write("\n]}\n")
+            is_used[grid] = True
+        file.write("\n]")
+        if tileset.stacks or tileset.editor_tileset:  # their names do not say which tiles to paint
+            from tileloom.formats.level_packs import key_of
+
+            used = {index: number for index, number in enumerate(numbers) if is_used[index]}
+            for name, value in key_of(tileset, used).items():
+                file.write(f',\n"{name}": {json.dumps(value, ensure_ascii=False)}')
+        file.write("}\n")
 
 
 def _is_ginka(data: Any) -> bool:
