@@ -1,6 +1,7 @@
 """A copy of a scene with other cells in one of its maps."""
 
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from tileloom.formats.godot.project import project_root
 from tileloom.formats.godot.scenes import Node
 from tileloom.formats.godot.settings import (
     PLACEMENT,
+    Settings,
     free_name,
     groups_of,
     node_section,
@@ -29,7 +31,19 @@ from tileloom.maps.stacks import Setup
 COORDINATES = np.iinfo(np.int16)
 
 
+class NewNode(NamedTuple):
+    name: str
+    type: str
+    parent: Node
+    place: int  # among the parent's children
+    groups: list[str]
+    settings: Settings
+    tileset: Setup
+
+
 class Rewriter:
+    """Use it once: for `scene_bytes`, or for the `new_codes` and `new_nodes` that those are made of."""
+
     def __init__(self, found: SceneMap, content: Layers, drawn: Array, target: Path) -> None:
         self.found, self.content, self.drawn, self.target = found, content, drawn.astype(bool), target
         self.edits = SceneEdits(found.scene, target)
@@ -40,10 +54,19 @@ class Rewriter:
         self._last_added: dict[Node, str] = {}  # after a node
 
     def scene_bytes(self) -> bytes:
-        planes = {plane.name: plane for plane in self.found.planes}
         for plane in self.found.planes:
             self._adopt_tileset(plane)
+        for plane, new in self.new_codes().items():
+            if (new != plane.codes(self.found.shape)).any():
+                self.edits.set(plane.layer.node, plane.layer.key, self._packed(plane, self._updated(plane, new)))
+        for node in self.new_nodes():
+            heading = {"name": node.name, "type": node.type, "parent": node.parent.path, "index": str(node.place)}
+            self.edits.add_node(node_section(heading, node.groups, node.settings, self.edits.declarations))
+        return self.edits.result()
 
+    def new_codes(self) -> dict[Plane, Array]:
+        """The cells of the map's own layers."""
+        planes = {plane.name: plane for plane in self.found.planes}
         codes = {}
         for layer in self.content.layers:
             if layer.name in planes:
@@ -52,19 +75,20 @@ class Rewriter:
                     raise FileError(f"cannot write {self.target}: the layer {layer.name} has another tile set")
                 codes[plane] = np.where(self.drawn, self._codes[layer.cells], plane.codes(self.found.shape))
         self._mark_collision(codes)
-        for plane, new in codes.items():
-            if (new != plane.codes(self.found.shape)).any():
-                self.edits.set(plane.layer.node, plane.layer.key, self._packed(plane, self._updated(plane, new)))
+        return codes
 
+    def new_nodes(self) -> list[NewNode]:
+        planes = {plane.name: plane for plane in self.found.planes}
         # A new layer goes beside one that shows, lest a hidden parent hide it.
         anchors = [plane for plane in self.found.planes if plane.layer.shown] or self.found.planes
-        passed = 0
+        nodes, passed = [], 0
         for layer in self.content.layers:
             if layer.name not in planes:
-                self._add_layer(layer, anchors[:passed], anchors[passed:])
+                if self._tilesets_in(layer):
+                    nodes.append(self._new_node(layer, anchors[:passed], anchors[passed:]))
             elif planes[layer.name] in anchors:
                 passed += 1
-        return self.edits.result()
+        return nodes
 
     def _adopt_tileset(self, plane: Plane) -> None:
         tileset = plane.layer.tileset
@@ -111,11 +135,9 @@ class Rewriter:
             return as_integers(records)
         return as_bytes(records, in_base64=self.found.scene.document.header.attributes.get("format") == 4)
 
-    def _add_layer(self, layer: Layer, under: list[Plane], over: list[Plane]) -> None:
+    def _new_node(self, layer: Layer, under: list[Plane], over: list[Plane]) -> NewNode:
         """A node of the same kind as its neighbour, and in the same place."""
         tilesets = self._tilesets_in(layer)
-        if not tilesets:
-            return
         if any(setup != tilesets[0] for setup in tilesets):
             raise FileError(f"cannot write {self.target}: the layer {layer.name} would need two tile sets")
         anchor = under[-1] if under else over[0]
@@ -151,8 +173,7 @@ class Rewriter:
         if node.type == "TileMap":
             settings += [setting("format", TILE_MAP_FORMAT), setting("layer_0/name", quoted(layer.name))]
         settings.append(setting("layer_0/tile_data" if node.type == "TileMap" else "tile_map_data", cells))
-        heading = {"name": name, "type": node.type, "parent": parent.path, "index": str(index)}
-        self.edits.add_node(node_section(heading, groups, settings, self.edits.declarations))
+        return NewNode(name, node.type, parent, index, groups, settings, tilesets[0])
 
     def _place_beside(self, node: Node, wanted: str, after: bool) -> tuple[str, int]:
         """A new node's name, and its place among its siblings. Beside the root, it is among the first children."""
