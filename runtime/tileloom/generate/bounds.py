@@ -62,6 +62,7 @@ def default_bounds(canvas: Canvas, certain: Array, possible: Array) -> dict[int,
     is_mostly_drawn = undrawn < profile.tileset.walkable[drawn].sum()  # walls alone say nothing of the contents
     groups = {tile: list(group) for group in profile.equally_many for tile in group}
     usual = {profile.tileset.id(name): count for name, count in profile.counts.items()}
+    usual |= _painted_entrances(canvas, had)
 
     bounds = {}
     for tile in sorted({*usual, *groups}):
@@ -78,3 +79,12 @@ def default_bounds(canvas: Canvas, certain: Array, possible: Array) -> dict[int,
         name = f"the model's own rule of {spell_count(profile.tileset.names[tile], least, most)}"
         bounds[tile] = Bound(least - hidden[tile], canvas.kept.size if most is None else most - hidden[tile], name)
     return {tile: bound for tile, bound in bounds.items() if bound.least > certain[tile] or bound.most < possible[tile]}
+
+
+def _painted_entrances(canvas: Canvas, had: Array) -> dict[int, tuple[int, int | None]]:
+    """A sketch that has as many entrances as most training maps has all that its designer wants."""
+    summaries, entrances = canvas.profile.summaries, np.flatnonzero(canvas.tileset.having("entrance"))
+    if summaries is None or not canvas.source.is_sketch:
+        return {}
+    usual = np.median(summaries.counts.sum(1), axis=0).clip(2 if canvas.request.entrance_distance else 1)
+    return {tile: (had[tile], had[tile]) for tile in entrances.tolist() if had[tile] >= usual[tile]}

@@ -64,7 +64,8 @@ class Job:
             styles = np.full((1, profile.style_slots), profile.style_codes if style is None else style)
             summaries = Summaries.of([example.tiles], styles, profile)
         self.prompts = Prompts(self.canvas, labels, summaries)
-        self.follows_kept_cells = not (example or request.keep) and (kept != UNDRAWN).mean() >= MOSTLY_KEPT
+        is_mostly_kept = (kept != UNDRAWN).mean() >= MOSTLY_KEPT and not self.source.is_sketch
+        self.follows_kept_cells = is_mostly_kept and not (example or request.keep)
         self.kept_style = style_of(kept, False) if self.follows_kept_cells and not request.raw else None
 
     def resolve_cells(self, request: Request, profile: Profile) -> None:

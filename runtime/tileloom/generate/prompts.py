@@ -81,10 +81,13 @@ class Prompts:
         return misses.min() == 0 or len(misses) == 1, np.exp(likelihood - likelihood.max())
 
     def _likelihood_of_kept_cells(self) -> Array | float:
-        """By the mix of walkable tiles, since a sketch of walls alone says nothing about what lies between them."""
+        """By the mix of walkable tiles, since walls alone say nothing about what lies between them.
+
+        A sketch is no sample of its map: a painted corridor does not ask for a map that is all floor.
+        """
         kept, walkable = self.canvas.kept, self.canvas.tileset.walkable
         seen = np.bincount(kept[kept != UNDRAWN], minlength=len(walkable))[walkable]
-        if not seen.any():
+        if not seen.any() or self.canvas.source.is_sketch:
             return 0.0
         mix = self.counts[:, walkable] + 0.5
         return np.log(mix / mix.sum(1, keepdims=True)) @ seen * min(1, MOST_EVIDENCE / seen.sum())

@@ -30,6 +30,13 @@ class Source:
         return cls(tileset, tiles, np.zeros(shape, bool), np.full(shape, NO_ID), np.full(shape, UNDRAWN))
 
     @property
+    def is_sketch(self) -> bool:
+        """Whether far more is left to draw than it has contents. Walls alone say nothing of those."""
+        undrawn = self.tiles == UNDRAWN
+        contents = self.tileset.walkable[self.tiles] & ~undrawn
+        return bool(undrawn.sum() > 2 * contents.sum())
+
+    @property
     def hidden_counts(self) -> Array:
         """How many of each tile lie beneath another."""
         return np.bincount(self.beneath[self.beneath != UNDRAWN], minlength=len(self.tileset))

@@ -7,8 +7,10 @@ import numpy as np
 from tileloom.errors import counted
 from tileloom.generate.canvas import Canvas
 from tileloom.generate.rules import Rule
+from tileloom.generate.rules.counts import Counts
 from tileloom.maps import UNDRAWN, Array
 from tileloom.maps.connectivity import components, count_pieces
+from tileloom.maps.measures import MIN_ROOM_CELLS
 from tileloom.maps.walls import Walls
 
 DWARFS = 4  # an undrawn piece this many times the size of any open one is the map, and those are sealed off from it
@@ -32,6 +34,11 @@ class Connectivity(Rule):
         staying = np.flatnonzero(np.bincount(piece[passable & ~canvas.allowing(~canvas.walkable)]))
         if passable.any() and sizes.max() > DWARFS * sizes[staying].max(initial=0):
             staying = np.append(staying, sizes.argmax())
+        sealed = _sealed_areas(canvas, piece, sizes, staying)
+        if not _must_be_one_piece(canvas):
+            staying = np.append(staying, sealed)
+        elif len(sealed):
+            canvas.notes.append(f"kept walls seal off {_spell_pieces(canvas, sealed)}, now filled in")
         if len(staying) > 1:
             self._allow_sealed_pieces(canvas, piece, staying[np.argsort(-sizes[staying], kind="stable")])
 
@@ -78,11 +85,8 @@ class Connectivity(Rule):
         if canvas.request.connected and len(entrance_in) > 1:
             first, second, *_ = map(canvas.spell, entrance_in.values())
             raise canvas.clash([self.name], f"kept walls part the entrances at {first} and {second}; widen the region")
-        sealed = [canvas.spell(canvas.cells.flat[first_cell]) for first_cell in largest_first[1:]]
-        places = "; ".join(sealed if len(sealed) <= MOST_NAMED else [*sealed[:MOST_NAMED], "..."])
-        canvas.notes.append(
-            f"kept walls seal off {counted(len(sealed), 'piece')} that this redraw cannot join, at {places}"
-        )
+        sealed = _spell_pieces(canvas, largest_first[1:])
+        canvas.notes.append(f"kept walls seal off {sealed}; leave a gap in them, or redraw them too")
 
     def _smallest_pocket(self, canvas: Canvas, walls: Walls, wall: int) -> list[int]:
         def is_passable(cell: int) -> bool:
@@ -98,3 +102,31 @@ class Connectivity(Rule):
             if len(piece) < MAX_POCKET and not canvas.is_among(piece[-1], canvas.walkable):
                 pockets.append(piece)
         return min(pockets, key=len, default=[])
+
+
+def _sealed_areas(canvas: Canvas, piece: Array, sizes: Array, staying: Array) -> Array:
+    """The largest piece of each area that kept walls part from the staying ones, and that is meant to be open.
+
+    It is if a room fits in, and the source has it open or undrawn.
+    """
+    walkable, kept, source = canvas.tileset.walkable, canvas.kept, canvas.source.tiles
+    area = components((kept == UNDRAWN) | walkable[kept])
+    is_open = (piece >= 0) & ((source == UNDRAWN) | walkable[source])
+    pieces = np.unique(piece[is_open & ~np.isin(area, area.flat[staying])])
+    pieces = pieces[sizes[pieces] >= MIN_ROOM_CELLS]
+    smallest_first = pieces[np.argsort(sizes[pieces], kind="stable")]
+    largest_in = dict(zip(area.flat[smallest_first].tolist(), smallest_first.tolist(), strict=True))
+    return np.array(sorted(largest_in.values()), int)
+
+
+def _must_be_one_piece(canvas: Canvas) -> bool:
+    """If the caller says so, or if the map has just one entrance, so that a second piece could have none."""
+    counts, is_entrance = canvas.find(Counts), canvas.tileset.having("entrance")
+    assert counts  # it starts first
+    return bool(canvas.request.connected or canvas.request.chain or counts.most[is_entrance].sum() == 1)
+
+
+def _spell_pieces(canvas: Canvas, first_cells: Array) -> str:
+    places = [canvas.spell(canvas.cells.flat[first_cell]) for first_cell in first_cells[:MOST_NAMED]]
+    more = " and elsewhere" if len(first_cells) > MOST_NAMED else ""
+    return f"{counted(len(first_cells), 'piece')} of the map (at {'; '.join(places)}{more})"
