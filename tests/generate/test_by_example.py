@@ -141,7 +141,7 @@ def test_counts_and_bans_name_a_stack_by_any_of_its_tiles(learned):
 
 
 def test_a_count_that_no_whole_house_gives_fails_by_name(learned):
-    with pytest.raises(RuleError, match="land:5=1"):
+    with pytest.raises(RuleError, match="exactly 1 land:5 tile"):
         learned.generate(seed=0, width=8, height=8, counts={"land:5": 1}, tries=10)
 
 
