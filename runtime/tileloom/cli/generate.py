@@ -13,6 +13,7 @@ from tileloom.cli.learning import learn_option, learned_from
 from tileloom.cli.options import device_option, just_one, model_option, threads_option
 from tileloom.cli.planning import force_option, outputs_of
 from tileloom.cli.request_options import keywords_of, palette_option, request_options
+from tileloom.errors import counted
 from tileloom.files import replacing
 from tileloom.generate.request import Request
 from tileloom.generate.result import Map
@@ -30,6 +31,7 @@ REPORT_START = re.compile(rb'\{"seed": \d+, "counts": ')
 @click.option("--report", metavar="FILE", help="Write each map's seed and measurements as JSON lines.")
 @force_option
 @click.option("--watch", is_flag=True, help="Show each step of the drawing, on standard error.")
+@click.option("--show-routes", is_flag=True, help="Draw each path's route into the .png that -o names.")
 @request_options()
 @click.option("--accept", metavar="COMMAND", help="Your own test: it reads a map as text, and exits with 0 to keep it.")
 @palette_option
@@ -43,6 +45,7 @@ def command(
     report: str | None,
     force: bool,
     watch: bool,
+    show_routes: bool,
     accept: str | None,
     palette: tuple[str, ...],
     device: str,
@@ -53,6 +56,8 @@ def command(
     """Draw new maps, or redraw part of one."""
     from tileloom.generate.generator import Generator
 
+    if show_routes and not (given["path"] and output and output.lower().endswith(".png")):
+        raise click.UsageError("--show-routes needs a --path, and a picture to draw it in: -o NAME.png")
     keywords = keywords_of(given)
     generator = learned_from(learn, given["layer"]) if learn else Generator.load(model, device, threads, cuda_graphs)
     if palette:
@@ -87,7 +92,11 @@ def command(
         from tqdm import tqdm
 
         maps = tqdm(maps, total=request.n, unit="map", delay=1)
-    written = writer.write((result.painted for result in maps), tileset)
+    routes = []
+    if show_routes:
+        maps = list(maps)
+        routes = [result.routes for result in maps]
+    written = writer.write((result.painted for result in maps), tileset, routes)
     if len(written) > 1:
         say(f"wrote {written[0]} to {written[-1]}", err=True)
     elif written != [writer.path] or learn:  # or the report on the maps would be the last word
@@ -109,9 +118,11 @@ def _noted(maps: Iterable[Map], show_seed: bool) -> Iterable[Map]:
             changed.add(result.changed)
         yield result
     if changed:
-        cells = min(changed) if len(changed) == 1 else f"{min(changed)} to {max(changed)}"
+        cells = counted(max(changed), "cell")
+        if len(changed) > 1:
+            cells = f"{min(changed)} to {cells}"
         kept = f", and had to keep {result.kept} in the region" if result.kept else ""
-        say(f"note: changed {cells} cell(s){kept}", err=True)
+        say(f"note: changed {cells}{kept}", err=True)
 
 
 def _plan_report(outputs: Outputs, path: str) -> None:
@@ -129,6 +140,8 @@ def _reported(maps: Iterable[Map], path: str) -> Iterator[Map]:
             line = {"seed": result.seed, **result.measurements, "notes": result.notes}
             if result.arrival:
                 line |= {"arrival": result.arrival, "exit": result.exit}
+            if result.routes:
+                line |= {"routes": result.routes}
             if result.source:
                 line |= {"changed": result.changed, "kept": result.kept}
             file.write(json.dumps(line) + "\n")

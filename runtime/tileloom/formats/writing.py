@@ -2,7 +2,7 @@
 
 import copy
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import chain, islice
 from pathlib import Path
 
@@ -17,7 +17,7 @@ from tileloom.formats.plain import PlainFile
 from tileloom.formats.sources import FileSource, read_source, stamp_of
 from tileloom.formats.stacks.editors import LayerNames, is_new_layered_map
 from tileloom.formats.stacks.file import LayeredFile
-from tileloom.maps import Array, Grid
+from tileloom.maps import Array, Grid, Routes
 from tileloom.maps.palette import Painted
 from tileloom.maps.source import Source
 from tileloom.maps.stacks import Redrawn
@@ -36,6 +36,7 @@ def write_maps(
     *,
     force: bool = False,
     start: int = 0,
+    routes: Sequence[Routes] = (),
 ) -> list[Path]:
     """Returns the files written. `source` is the `Source` or the path that the maps were redrawn from.
 
@@ -56,7 +57,7 @@ def write_maps(
     )
     first = list(islice(rest, enough))
     writer.plan(Outputs([writer.original.path] if writer.original else [], force), tileset, len(first))
-    return writer.write(chain(first, rest), tileset)
+    return writer.write(chain(first, rest), tileset, routes)
 
 
 class MapWriter:
@@ -92,9 +93,20 @@ class MapWriter:
         if is_new_layered:
             self._plan_beside_layered(outputs, tileset)
 
-    def write(self, maps: Iterable[Grid | Painted | Redrawn], tileset: TileSet) -> list[Path]:
+    def write(
+        self, maps: Iterable[Grid | Painted | Redrawn], tileset: TileSet, routes: Sequence[Routes] = ()
+    ) -> list[Path]:
+        """`routes` has those of each map, to show in a picture."""
         grids = (new.tiles if isinstance(new, Redrawn) else new for new in maps)
-        if isinstance(self._copied, LayeredFile):
+        if routes:
+            from tileloom.formats import png
+
+            if self.path.suffix.lower() != ".png":
+                raise FileError(f"routes can be shown only in a .png, not in {self.path}")
+            png.write(
+                self.path, (g.tiles if isinstance(g, Painted) else g for g in grids), tileset, self.source, routes
+            )
+        elif isinstance(self._copied, LayeredFile):
             for target, new in zip(self._targets, maps, strict=True):
                 write_together(self._copied.redrawn(new, tileset, target))
         elif self._copied:

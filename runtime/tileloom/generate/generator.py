@@ -119,6 +119,10 @@ class Generator:
 
     def resolve(self, request: Request) -> Job:
         """Read the maps that the request names, and raise its mistakes."""
+        if isinstance(request.movement, str | os.PathLike):
+            from tileloom.formats.movement_file import read_movement
+
+            request = replace(request, movement=read_movement(request.movement))
         source, like, layer = request.source, request.like, request.layer
         if source is None and like is None:
             return self._job(request, self.profile)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from tileloom import options as kinds
 from tileloom.errors import RequestError, unknown
+from tileloom.generate.paths.stated import MOVEMENT, PATHS, MovementLike, Path, PathLikeEntry, check_path
 from tileloom.generate.profile import SAMPLING
 from tileloom.generate.rules import Rule
 from tileloom.generate.rules.allowed_tiles import AllowedTiles
@@ -20,6 +21,7 @@ from tileloom.generate.rules.entrance_distance import EntranceDistance
 from tileloom.generate.rules.group_counts import GroupCounts
 from tileloom.generate.rules.mirrored_counts import MirroredCounts
 from tileloom.generate.rules.neighbours import Neighbours
+from tileloom.generate.rules.paths import Paths
 from tileloom.generate.rules.solvable import Solvable
 from tileloom.generate.rules.symmetry import Symmetry
 from tileloom.generate.rules.whole_at_border import WholeAtBorder
@@ -70,6 +72,7 @@ class Request:
     source_ids: Array | Sequence[Sequence[int]] | None = option(kinds.IDS, "The source's editor ids, for a palette.")
     layer: str | Sequence[str] | None = option(kinds.LAYERS, "Only this layer of an editor's file; repeat it for more.")
     region: Area = option(kinds.AREA, "The cells to redraw.")
+    lock: Area = option(kinds.AREA, "Cells that never change, even in the region or its mirror image.")
     vary: float | None = option(number(float, 0.01, 1), "Redraw this share of the map or region, such as 0.3.")
     unlock: bool = option(FILE_SWITCH, "Also redraw cells under objects, events and other layers.", False)
 
@@ -96,6 +99,13 @@ class Request:
         kinds.RANGE, "The fewest pushes that solve the puzzle, such as 15..25.", None, Solvable
     )
 
+    path: PathLikeEntry | Sequence[PathLikeEntry] = option(
+        PATHS, "The player can get from one end to the other. An end is X,Y, a side or a tile.", (), Paths
+    )
+    reach: Sequence[str] = option(kinds.NAMES, "The player can get to all of these tiles; also `items`.", (), Paths)
+    no_traps: bool = option(kinds.SWITCH, "The player can get stuck nowhere.", False, Paths)
+    movement: MovementLike | None = option(MOVEMENT, "The player's: walk, walk8, platformer, ladders, or a file.")
+
     keys: bool | None = option(kinds.SWITCH, "Place a key for each door. On where the tile set has locks.")
     arrival: Cell | None = option(kinds.CELL, "The entrance that the player starts on.")
     chain: bool = option(kinds.SWITCH, "Each map's arrival is where the last one's exit was.", False)
@@ -121,7 +131,7 @@ class Request:
             checked = copy(declared.default) if value is None else declared.kind.check(name, value)
             object.__setattr__(self, name, checked)
         stated = self.stated()
-        for name in ("region", "keep", "vary", "source_ids"):
+        for name in ("region", "lock", "keep", "vary", "source_ids"):
             if name in stated and self.source is None:
                 raise RequestError(f"{name} needs a map to start from; give one with --from (source=)")
         if self.raw and (names := self.rule_options()):
@@ -135,6 +145,15 @@ class Request:
             for name, value in values.items()
             if OPTIONS[name].default is None or value != OPTIONS[name].default
         }
+
+    @property
+    def paths(self) -> list[Path]:
+        return [check_path("path", entry) for entry in self.path]
+
+    def needed_tiles(self) -> list[tuple[str, ...]]:
+        """For the paths, a map must be able to have one tile of each of these."""
+        needed = [(name,) for path in self.paths for name in path.named_ends]
+        return needed + [path.on for path in self.paths if path.on]
 
     def rule_options(self) -> list[str]:
         """The options that turn a rule on."""

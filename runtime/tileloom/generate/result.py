@@ -7,7 +7,7 @@ from typing import Any
 
 from tileloom.generate.profile import Profile
 from tileloom.generate.request import Request
-from tileloom.maps import Array, Cell, Grid
+from tileloom.maps import Array, Cell, Grid, Routes
 from tileloom.maps.conditions import labels_of
 from tileloom.maps.glyphs import to_text
 from tileloom.maps.measures import measure
@@ -32,7 +32,7 @@ class Map:
     changed: int | None = None  # in a redraw, the cells that differ from the source
     kept: int | None = None  # and those of its region that locks, `keep` or the rules left no choice
     drawn: Array | None = field(default=None, repr=False)  # the cells that were drawn, changed or not
-    routes: tuple[tuple[Cell, ...], ...] = field(default=(), repr=False)  # for each path, its cells from start to goal
+    routes: Routes = field(default=(), repr=False)
     pushes: int | None = None  # the fewest that solve a puzzle
 
     @property
@@ -79,11 +79,16 @@ class Map:
         solid = ~tileset.walkable[self.tiles] if tileset.stacks else None
         return replace(source, editor_ids=editor_ids, beneath=(self.source or source).beneath, solid=solid)
 
-    def save(self, path: str | PathLike[str], force: bool = False) -> None:
-        """The extension picks the format. A map redrawn from a file keeps the rest of that file."""
+    def save(self, path: str | PathLike[str], force: bool = False, show_routes: bool = False) -> None:
+        """The extension picks the format. A map redrawn from a file keeps the rest of that file.
+
+        `show_routes` draws them into a .png.
+        """
         from tileloom.formats import write_maps
 
-        write_maps(path, [self.painted], self.tileset, self.source, force=force)
+        write_maps(
+            path, [self.painted], self.tileset, self.source, force=force, routes=[self.routes] if show_routes else ()
+        )
 
     def __str__(self) -> str:
         return to_text(self.tiles, self.tileset, self.source).removesuffix("\n")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageDraw
 
-from tileloom.maps import UNDRAWN, Grid
+from tileloom.maps import UNDRAWN, Cell, Grid
 from tileloom.maps.stacks import NO_PICTURE, Picture, Stacks
 from tileloom.pictures.stack_art import stand_in_colour
 
@@ -30,6 +30,13 @@ class MapPainter:
         if self.isometric:
             return (width + height) * self.cell_width // 2, (width + height) * self.cell_height // 2
         return width * self.cell_width, height * self.cell_height
+
+    def middle_of(self, cell: Cell, height: int) -> tuple[float, float]:
+        """In pixels, in a map that is `height` cells high."""
+        x, y = cell
+        if self.isometric:
+            return (x - y + height) * self.cell_width / 2, (x + y + 1) * self.cell_height / 2
+        return (x + 0.5) * self.cell_width, (y + 0.5) * self.cell_height
 
     def picture(self, grid: Grid, background: tuple[int, int, int]) -> Image.Image:
         y, x = np.nonzero(grid != UNDRAWN)

@@ -1,16 +1,17 @@
 """Pictures of maps."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from tileloom.errors import RequestError
-from tileloom.maps import Array, Grid
+from tileloom.maps import Array, Grid, Routes
 from tileloom.maps.stacks import Stacks
 from tileloom.maps.tileset import MAX_TILES, TileSet
 from tileloom.pictures.layered_maps import MapPainter
+from tileloom.pictures.routes import draw_routes
 from tileloom.pictures.sprites import SIZE, tile_art, tile_pictures
 
 MAX_CELLS = 2**19  # in the maps of one sheet
@@ -21,9 +22,16 @@ OwnPicture = Callable[[Grid], Image.Image | None]  # of a layered map at full si
 
 
 def sheet(
-    grids: Iterable[Grid], tileset: TileSet, columns: int | None = None, own: OwnPicture | None = None
+    grids: Iterable[Grid],
+    tileset: TileSet,
+    columns: int | None = None,
+    own: OwnPicture | None = None,
+    routes: Sequence[Routes] = (),
 ) -> Image.Image:
-    """The maps in rows, a cell apart. Sheets of many cells are drawn with fewer pixels a cell."""
+    """The maps in rows, a cell apart. Sheets of many cells are drawn with fewer pixels a cell.
+
+    `routes` are drawn over the first maps.
+    """
     listed, cells = [], 0
     for grid in grids:
         listed.append(grid)
@@ -35,7 +43,7 @@ def sheet(
     width = max(grid.shape[1] for grid in listed) + 1
     rows, columns = _arrange(len(listed), height, width, columns)
     if tileset.stacks:
-        return _layered_sheet(listed, tileset.stacks, rows, columns, own)
+        return _layered_sheet(listed, tileset.stacks, rows, columns, own, routes)
     layout = np.full((rows * height - 1, columns * width - 1), -1)
     for index, grid in enumerate(listed):
         top, left = index // columns * height, index % columns * width
@@ -47,7 +55,11 @@ def sheet(
     art = np.stack(
         [*(_resized(art, side) for art in tile_art(tileset)), np.full((side, side, 3), BACKGROUND, np.uint8)]
     )
-    return Image.fromarray(art[layout].swapaxes(1, 2).reshape(len(layout) * side, -1, 3))
+    picture = Image.fromarray(art[layout].swapaxes(1, 2).reshape(len(layout) * side, -1, 3))
+    for index, of_map in enumerate(routes):
+        top, left = index // columns * height, index % columns * width
+        draw_routes(picture, [[((left + x + 0.5) * side, (top + y + 0.5) * side) for x, y in r] for r in of_map], side)
+    return picture
 
 
 def check_sheet(count: int, height: int, width: int) -> None:
@@ -75,7 +87,9 @@ def labelled_tiles(tileset: TileSet) -> Image.Image:
     return picture
 
 
-def _layered_sheet(grids: list[Grid], stacks: Stacks, rows: int, columns: int, own: OwnPicture | None) -> Image.Image:
+def _layered_sheet(
+    grids: list[Grid], stacks: Stacks, rows: int, columns: int, own: OwnPicture | None, routes: Sequence[Routes]
+) -> Image.Image:
     """At the art's own size, or else as near to it as the limit allows."""
 
     def measure(painter: MapPainter) -> tuple[int, int, tuple[int, int]]:
@@ -91,7 +105,11 @@ def _layered_sheet(grids: list[Grid], stacks: Stacks, rows: int, columns: int, o
     picture = Image.new("RGB", size, BACKGROUND)
     for index, grid in enumerate(grids):
         shown = own(grid) if own and full_pixels <= MAX_PIXELS else None
-        picture.paste(shown or painter.picture(grid, BACKGROUND), (index % columns * across, index // columns * down))
+        shown = shown or painter.picture(grid, BACKGROUND)
+        if index < len(routes):
+            lines = [[painter.middle_of(cell, len(grid)) for cell in route] for route in routes[index]]
+            draw_routes(shown, lines, painter.cell_height)
+        picture.paste(shown, (index % columns * across, index // columns * down))
     return picture
 
 

@@ -1,5 +1,6 @@
 """From drawn tiles to a level that a game can load: its own tiles, its stairs, and keys for its doors."""
 
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -15,15 +16,18 @@ from tileloom.generate.tries import Unfit
 from tileloom.maps.palette import Painted, repaint
 from tileloom.maps.source import Source
 from tileloom.maps.tileset import TileSet
+from tileloom.options import spell_count, to_range
 
 
 def with_level_rules(request: Request, profile: Profile, source: Source) -> tuple[Request, Profile]:
-    """What a map needs to be finished: its stairs, and by default connectivity."""
+    """What a map needs to be finished: its stairs, the tiles that its paths end at, and by default connectivity."""
     tileset = profile.tileset
     if request.keys and not tileset.game.locks:
         raise RequestError("keys cannot be placed: the tile set states no locks; give a --palette that has")
     if _has_stairs(request, tileset):
         request = with_stairs(request, source)
+    if request.path:
+        request = _with_named_ends(request, profile)
     if (request.chain or _has_keys(request, tileset)) and not profile.connected:
         profile = replace(profile, connected=True)
     return request, profile
@@ -48,6 +52,17 @@ def finish(drawn: Map, start: Canvas) -> Map:
         level.editor_ids[unpainted] = repaint(level.tiles, before, tileset, drawn.seed, withheld)[unpainted]
     ids = level.editor_ids if tileset.has_palette else None
     return replace(drawn, tiles=level.tiles, editor_ids=ids, arrival=arrival, exit=exit_, notes=(*start.notes, *notes))
+
+
+def _with_named_ends(request: Request, profile: Profile) -> Request:
+    counts = dict(request.counts)
+    for path in request.paths:
+        for name, needed in Counter(path.named_ends).items():
+            least, most = to_range(counts.get(name, profile.counts.get(name, (0, None))))
+            if name in request.counts and most is not None and most < needed:
+                raise RuleError(f"{path} and {spell_count(name, least, most)} clash: it needs {needed}")
+            counts[name] = max(least, needed), None if most is None else max(most, needed)
+    return replace(request, counts=counts)
 
 
 def _has_keys(request: Request, tileset: TileSet) -> bool:

@@ -1,0 +1,107 @@
+"""A map as the player meets it: which tiles meet each need of a move, and where on a canvas they are or may be."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tileloom.generate.canvas import Canvas
+from tileloom.generate.paths.moves import Move, moves_of
+from tileloom.generate.paths.traits import FLOOR, FREE, ON, traits_of
+from tileloom.maps import UNDRAWN, Array, Cell
+from tileloom.maps.bit_sets import to_bits
+from tileloom.maps.movement import Movement, Step
+
+Box = tuple[slice, slice]
+WHOLE: Box = slice(0, None), slice(0, None)
+
+
+class Board:
+    """It serves every copy of its canvas, and covers the cells in `box`.
+
+    A place is a flat index into those with a margin round them, as wide as a move is long. A node is a place and a
+    state: twice the place, plus 1 in the air.
+    """
+
+    def __init__(
+        self, canvas: Canvas, movement: Movement, on: Sequence[str] = (), ends: Sequence[str] = (), box: Box = WHOLE
+    ) -> None:
+        self.movement, self.box, self.cells = movement, box, canvas.cells[box]
+        self.traits = traits_of(canvas.tileset, movement, on, ends)
+        self.corrected, self.true_traits = self._true_collision(canvas)
+        offered = {*self.traits.tolist(), *self.true_traits.tolist()}
+        self.moves = [move for move in moves_of(movement) if _can_be_met(move, offered)]
+        self.needs = np.array(sorted({need for move in self.moves for _, need in move.needs}), int)
+        self.meets = self.traits[:, None] & self.needs == self.needs  # [tiles, needs]
+        self._tiles: dict[int, int] = {}
+
+        self.margin = max((abs(n) for move in self.moves for step, _ in move.needs for n in step), default=1)
+        height, width = self.cells.shape
+        self.stride = width + 2 * self.margin
+        self.size = (height + 2 * self.margin) * self.stride
+        inside = np.s_[self.margin : -self.margin, self.margin : -self.margin]
+        self.places = np.arange(self.size).reshape(-1, self.stride)[inside]  # [height, width]
+
+        # Many moves need the same of one cell, so each of those demands is priced once.
+        demands = sorted({demand for move in self.moves for demand in move.needs})
+        self.demand_shifts = np.array([self._shift(step) for step, _ in demands], int)
+        self.demand_needs = np.searchsorted(self.needs, [need for _, need in demands])
+        self.demands = np.zeros((len(demands), len(self.moves)), np.float32)
+        rows = {demand: row for row, demand in enumerate(demands)}
+        for column, move in enumerate(self.moves):
+            self.demands[[rows[demand] for demand in move.needs], column] = 1
+        self.lengths = np.array([len(move.steps) for move in self.moves], np.float32)
+        self.before = np.array([move.before for move in self.moves], int)
+        self.after = np.array([move.after for move in self.moves], int)
+        self.jumps = np.array([2 * self._shift(move.steps[-1]) for move in self.moves], int) + self.after - self.before
+
+    def tiles_that_meet(self, need: int) -> int:
+        if need not in self._tiles:
+            self._tiles[need] = to_bits(self.traits & need == need)
+        return self._tiles[need]
+
+    def may_and_must(self, canvas: Canvas) -> tuple[Array, Array]:
+        """[height, width, needs]: whether some of a cell's choices meet a need, and whether all do."""
+        kinds: dict[int, int] = {}
+        kind = [kinds.setdefault(canvas.choices[cell], len(kinds)) for cell in self.cells.ravel().tolist()]
+        sets = [self.tiles_that_meet(need) for need in self.needs.tolist()]
+        may = np.array([[choices & tiles != 0 for tiles in sets] for choices in kinds], bool)
+        must = np.array([[choices & tiles == choices for tiles in sets] for choices in kinds], bool)
+        by_cell = np.reshape(kind, self.cells.shape)
+        return self._correct(may[by_cell]), self._correct(must[by_cell])
+
+    def met_by(self, tiles: Array) -> Array:
+        """[height, width, needs], for the canvas's whole grid. An undrawn cell meets none."""
+        return self._correct(self.meets[tiles[self.box]] & (tiles[self.box] != UNDRAWN)[..., None])
+
+    def limits(self, canvas: Canvas, node: int, move: Move) -> list[tuple[int, int]]:
+        """What the canvas must promise, for this move to be possible from the node."""
+        x, y = self.cell_of(node)
+        here = int(canvas.cells[y, x])
+        needs = [(here + down * canvas.stride + across, need) for (across, down), need in move.needs]
+        return [(cell, self.tiles_that_meet(need)) for cell, need in needs if not canvas.is_kept[cell]]
+
+    def cell_of(self, node: int) -> Cell:
+        """In the whole map."""
+        y, x = divmod(node // 2, self.stride)
+        return x - self.margin + self.box[1].start, y - self.margin + self.box[0].start
+
+    def _shift(self, step: Step) -> int:
+        return step[1] * self.stride + step[0]
+
+    def _true_collision(self, canvas: Canvas) -> tuple[Array, Array]:
+        """The kept cells that are solid although their stacks seldom are, or the other way round; and their traits."""
+        solid, kept = canvas.source.solid, canvas.kept[self.box]
+        if solid is None:
+            return np.zeros(kept.shape, bool), np.zeros(0, int)
+        usual, true = self.traits[kept], np.where(solid[self.box], FLOOR, FREE)
+        is_plain = np.isin(usual & ~ON, (FLOOR, FREE))
+        corrected = (kept != UNDRAWN) & is_plain & (solid[self.box] == canvas.tileset.walkable[kept])
+        return corrected, (true | usual & ON)[corrected]
+
+    def _correct(self, met: Array) -> Array:
+        met[self.corrected] = self.true_traits[:, None] & self.needs == self.needs
+        return met
+
+
+def _can_be_met(move: Move, offered: set[int]) -> bool:
+    return all(any(traits & need == need for traits in offered) for _, need in move.needs)

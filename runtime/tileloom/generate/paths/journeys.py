@@ -1,0 +1,138 @@
+"""A journey is what the player must be able to do: get from a start to a goal, and to some other places."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from tileloom.errors import RequestError
+from tileloom.generate.canvas import Canvas
+from tileloom.generate.paths.board import Board
+from tileloom.generate.paths.moves import IN_AIR, RESTING
+from tileloom.generate.paths.stated import SIDES, spell
+from tileloom.maps import UNDRAWN, Array, Cell, Grid
+from tileloom.maps.movement import Movement
+from tileloom.maps.tileset import TileSet
+
+ROWS_AT_A_SIDE = 3  # under gravity, the top and the bottom are so many rows, since the player stands on one
+ITEMS = "items"
+NO_MOVEMENT = "these tiles have a {}, so say how the player moves: give --movement platformer, ladders, or a file"
+
+
+class End(NamedTuple):
+    """Any one of some cells."""
+
+    name: str
+    cells: Array | None = None  # [height, width] of the board
+    tiles: Array | None = None  # or else whichever cells have one of these
+    must_rest: bool = False  # touching it in a jump or a fall is not enough
+
+    def nodes(self, board: Board, grid: Grid) -> Array:
+        """An undrawn cell may still get one of the tiles, so it counts."""
+        cells = self.cells if self.tiles is None else (self.tiles[grid] | (grid == UNDRAWN))[board.box]
+        places = board.places[cells]
+        if self.must_rest or not board.movement.gravity:
+            return 2 * places + RESTING
+        return np.concatenate([2 * places + RESTING, 2 * places + IN_AIR])
+
+
+@dataclass(frozen=True, eq=False)
+class Journey:
+    name: str
+    board: Board
+    start: End
+    goal: End | None = None
+    least: int = 0
+    stops: tuple[End, ...] = ()  # each can be reached from the start
+    items: Array | None = None  # and so can every cell with one of these tiles
+    has_no_traps: bool = False  # the goal, or else the start, can be reached from wherever the player can rest
+    is_confined: bool = False
+
+    def ends(self, grid: Grid) -> tuple[Array, Array]:
+        """The nodes of the start and of the goal. Where both are one tile, the start is its first cell."""
+        starts = self.start.nodes(self.board, grid)
+        goals = self.goal.nodes(self.board, grid) if self.goal else starts[:0]
+        is_shared = np.isin(starts // 2, goals // 2)
+        if (is_shared.all() or not self.goal) and UNDRAWN not in grid:
+            starts = starts[starts // 2 == starts[:1] // 2]
+        if UNDRAWN not in grid:
+            goals = goals[~np.isin(goals // 2, starts // 2)]
+        return starts, goals
+
+    def places_to_visit(self, grid: Grid) -> list[tuple[str, Array]]:
+        """The name and the nodes of each stop and each item."""
+        places = [(stop.name, stop.nodes(self.board, grid)) for stop in self.stops]
+        if self.items is not None:
+            for place in self.board.places[(self.items[grid] & (grid != UNDRAWN))[self.board.box]].tolist():
+                name = f"the item at {spell(self.board.cell_of(2 * place))}"
+                places.append((name, np.array([2 * place + RESTING, 2 * place + IN_AIR])))
+        return places
+
+
+def movement_of(canvas: Canvas) -> Movement:
+    """The request's, or the tile set's, or else a walk."""
+    if movement := canvas.request.movement or canvas.tileset.game.movement:
+        assert isinstance(movement, Movement)
+        return movement
+    for role in "ladder", "rope", "platform":
+        if canvas.tileset.having(role).any():
+            raise RequestError(NO_MOVEMENT.format(role))
+    return Movement()
+
+
+def stated_journeys(canvas: Canvas) -> list[Journey]:
+    """One for each path. Items are reached from the first path's start, or without a path, from an entrance."""
+    request, tileset, movement = canvas.request, canvas.tileset, movement_of(canvas)
+    items = items_named(tileset, request.reach) if request.reach else None
+    journeys = []
+    for path in request.paths:
+        board = Board(canvas, movement, path.on, path.named_ends)
+        start, goal = _end(path.start, path.goal, canvas, board), _end(path.goal, path.start, canvas, board)
+        journeys.append(
+            Journey(str(path), board, start, goal, path.least, has_no_traps=request.no_traps, is_confined=bool(path.on))
+        )
+
+    if items is not None or (request.no_traps and not journeys):
+        board = Board(canvas, movement, ends=request.reach if ITEMS not in request.reach else ())
+        if journeys:
+            start = journeys[0].start
+        elif tileset.having("entrance").any():
+            start = End("the entrance", tiles=tileset.having("entrance"))
+        else:
+            raise RequestError("no tile is an entrance, so give a --path to say where the player starts")
+        name = f"reaching every {' and '.join(request.reach)}" if request.reach else "having no traps"
+        journeys.append(Journey(name, board, start, items=items, has_no_traps=request.no_traps and not journeys))
+    return journeys
+
+
+def items_named(tileset: TileSet, names: Sequence[str]) -> Array:
+    """`items` stands for all tiles with that role."""
+    if ITEMS in names and ITEMS not in tileset.names:
+        return tileset.having("item") | tileset.select(name for name in names if name != ITEMS)
+    return tileset.select(names)
+
+
+def side_cells(side: str, board: Board) -> Array:
+    depth = ROWS_AT_A_SIDE if board.movement.gravity else 1
+    cells = np.zeros(board.cells.shape, bool)
+    {"left": cells[:, 0], "right": cells[:, -1], "top": cells[:depth], "bottom": cells[-depth:]}[side].fill(True)
+    return cells
+
+
+def _end(end: Cell | str, other: Cell | str, canvas: Canvas, board: Board) -> End:
+    height, width = canvas.kept.shape
+    if isinstance(end, tuple):
+        if end[0] >= width or end[1] >= height:
+            raise RequestError(f"the path's end at {spell(end)} is not inside the {width}x{height} map")
+        cells = np.zeros((height, width), bool)
+        cells[end[1], end[0]] = True
+        return End(spell(end), cells)
+    if end not in SIDES:
+        return End(f"the {end}", tiles=canvas.tileset.select(end))
+
+    cells = side_cells(end, board)
+    if other in SIDES and (SIDES.index(other) < 2) != (SIDES.index(end) < 2):  # or the path would just cut a corner
+        y, x = np.indices((height, width)) / np.reshape([height - 1, width - 1], (2, 1, 1))
+        cells &= {"left": x, "right": 1 - x, "top": y, "bottom": 1 - y}[str(other)] >= 1 / 3
+    return End(f"the {end} side", cells, must_rest=True)

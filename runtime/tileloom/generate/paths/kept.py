@@ -1,0 +1,73 @@
+"""The ways that a redraw's source has through its region, as journeys that the redraw must still allow."""
+
+import numpy as np
+
+from tileloom.generate.canvas import Canvas
+from tileloom.generate.paths.board import Board, Box
+from tileloom.generate.paths.graph import Graph
+from tileloom.generate.paths.journeys import End, Journey, side_cells
+from tileloom.generate.paths.moves import RESTING
+from tileloom.generate.paths.stated import SIDES, spell
+from tileloom.maps import UNDRAWN, Array
+from tileloom.maps.connectivity import components
+from tileloom.maps.movement import Movement
+
+NAME = "the ways that led through the region"
+CONTEXT = 10  # cells round the region, besides the longest move
+
+
+def kept_journeys(canvas: Canvas, movement: Movement) -> tuple[list[Journey], bool]:
+    """From each piece of ground round the region to all those that could be reached from it.
+
+    Also whether the other rules rule out some of them, which are then left out.
+    """
+    free = canvas.kept == UNDRAWN
+    longest = max((abs(n) for arc in movement.jumps for step in arc for n in step), default=0)
+    board = Board(canvas, movement, box=_around(free, CONTEXT + longest))
+    in_source = Graph.where(board, board.met_by(canvas.source.tiles))
+    whatever_is_drawn = Graph.where(board, board.met_by(canvas.kept))
+    at_best = Graph.where(board, board.may_and_must(canvas)[0])
+
+    places = _pieces_of_ground(whatever_is_drawn) + _redrawn_sides(canvas, board)
+    nodes = [place.nodes(board, canvas.kept) for place in places]
+    journeys, has_lost = [], False
+    for start, start_nodes in zip(places, nodes, strict=True):
+        had, has, may_have = (
+            _reached(graph.distances(start_nodes), nodes) for graph in (in_source, whatever_is_drawn, at_best)
+        )
+        has_lost |= bool((had & ~may_have).any())
+        if stops := tuple(places[index] for index in np.flatnonzero(had & ~has & may_have)):
+            journeys.append(Journey(NAME, board, start, stops=stops))
+    return journeys, has_lost
+
+
+def _around(free: Array, margin: int) -> Box:
+    rows, columns = np.nonzero(free)
+    top, left = max(int(rows.min()) - margin, 0), max(int(columns.min()) - margin, 0)
+    return slice(top, int(rows.max()) + 1 + margin), slice(left, int(columns.max()) + 1 + margin)
+
+
+def _pieces_of_ground(graph: Graph) -> list[End]:
+    """One cell of each stretch that the player can walk to and fro on."""
+    board = graph.board
+    ways = [index for index, move in enumerate(board.moves) if move.before == RESTING]
+    can_rest = np.isfinite(graph.costs[board.places][..., ways].min(2, initial=np.inf))
+    # Under gravity a stretch lies in one row, so each row is a grid of its own.
+    pieces = components(can_rest[:, None] if board.movement.gravity else can_rest).reshape(can_rest.shape)
+    ends = []
+    for piece in np.unique(pieces[can_rest]).tolist():
+        cells = np.arange(pieces.size).reshape(pieces.shape) == piece
+        ends.append(End(spell(board.cell_of(2 * int(board.places[cells][0]))), cells, must_rest=True))
+    return ends
+
+
+def _redrawn_sides(canvas: Canvas, board: Board) -> list[End]:
+    """Where the region touches a side of the map, a way may have begun or ended in it."""
+    free = canvas.kept == UNDRAWN
+    touches = free[:, 0].any(), free[:, -1].any(), free[0].any(), free[-1].any()
+    sides = [side for side, is_touched in zip(SIDES, touches, strict=True) if is_touched]
+    return [End(f"the {side} side", side_cells(side, board), must_rest=True) for side in sides]
+
+
+def _reached(distances: Array, places: list[Array]) -> Array:
+    return np.array([(distances[nodes] < np.inf).any() for nodes in places])

@@ -1,0 +1,160 @@
+"""Making a journey possible, by promises that cost as little as they can: the likelier a tile, the cheaper it is.
+
+The proposer draws what is promised, and all round it. So a step comes as part of a ledge, and a road with its verges.
+"""
+
+import numpy as np
+
+from tileloom.generate.canvas import Canvas
+from tileloom.generate.paths.checking import traps
+from tileloom.generate.paths.graph import IMPOSSIBLE, Graph, Leg
+from tileloom.generate.paths.journeys import End, Journey
+from tileloom.generate.paths.traits import ON, OPEN
+from tileloom.maps import UNDRAWN, Array, Cell, Grid
+from tileloom.maps.bit_sets import to_bits
+
+# Prices, in steps of the player:
+SURPRISE = 16  # for each factor of e by which a need is unlikely to be met
+CHANGE = 48  # for changing a drawn cell at all
+LEAST_CHANCE = 1e-3
+ROUGHNESS = 1.0  # the logarithm of how much the prices of undrawn cells vary, so that a way does not run dead straight
+ROUGH_SIDE = 6  # cells that share one such factor
+MOST_BARRIERS = 8
+MOST_WAYS = 64  # that change the map, in one go
+
+
+class Layer:
+    def __init__(self, journey: Journey, canvas: Canvas, drawn: Grid, chances: Array, rng: np.random.Generator) -> None:
+        """It promises on `canvas`, and changes little of `drawn`. `chances` is [height, width, the board's needs]."""
+        self.journey, self.board, self.canvas, self.drawn, self.rng = journey, journey.board, canvas, drawn, rng
+        self.met = self.board.met_by(drawn)
+        is_undrawn = (drawn == UNDRAWN)[self.board.box][..., None]
+        surprise = -SURPRISE * np.log(chances.clip(LEAST_CHANCE, 1))
+        self.prices = np.rint(np.where(is_undrawn, surprise * self._roughness(), surprise + CHANGE))
+        self.turning = 2 * SURPRISE if is_undrawn.any() and not self.board.movement.gravity else 2
+        self.joined: set[int] = set()  # the nodes that promises lead to from the start
+        self.has_changed = False
+
+    def lay(self, origin: Cell | None = None) -> Cell | None:
+        """Returns the cell that the player starts in, or None if the rules leave no way."""
+        journey, board = self.journey, self.board
+        starts, goals = journey.ends(self.drawn)
+        if origin:
+            starts = starts[starts // 2 == board.places[origin[1], origin[0]]]
+        if not len(starts):
+            return None
+        if journey.goal:
+            legs = self._lay_to_goal(starts, goals)
+            if not legs:
+                return None
+            starts = np.array([legs[0].node])
+            self._keep_tile(journey.goal, self._node_after(legs[-1]))
+        self._keep_tile(journey.start, int(starts[0]))
+        self.joined.update(starts.tolist())
+        if not self._visit_all(starts):
+            return None
+        if journey.has_no_traps and UNDRAWN not in self.drawn:
+            self._open_traps(starts, goals if journey.goal else starts)
+        return board.cell_of(int(starts[0]))
+
+    def _lay_to_goal(self, starts: Array, goals: Array) -> list[Leg] | None:
+        """While the cheapest way is too short, a barrier is put across it."""
+        head_start, extra = self._scatter(starts), self._scatter(goals)
+        ends, origins = list(zip(extra.tolist(), goals.tolist(), strict=True)), set(starts.tolist())
+        for _ in range(MOST_BARRIERS):
+            graph = self._graph()
+            distances = graph.distances(starts, head_start=head_start)
+            legs = graph.way(distances, ends, origins) if self.journey.least else None
+            if not legs or len(route := graph.route(legs)) > self.journey.least:
+                return self._take_way(graph, distances, ends, origins)
+            self._bar(route, self.journey.least + 1 - len(route))
+        return None
+
+    def _visit_all(self, starts: Array) -> bool:
+        """The nearest first, so that later ways can use what was laid for earlier ones."""
+        waiting = [nodes for _, nodes in self.journey.places_to_visit(self.drawn)]
+        while waiting:
+            graph, self.has_changed = self._graph(), False
+            distances = graph.distances(starts)
+            waiting.sort(key=lambda nodes: -distances[nodes].min(initial=np.inf))
+            while waiting and not self.has_changed:
+                nodes = waiting.pop()
+                if self._take_way(graph, distances, [(0, node) for node in nodes.tolist()], self.joined) is None:
+                    if not self._remove_item(nodes):
+                        return False
+                elif self.journey.items is not None:
+                    self._keep_tile(End("", tiles=self.journey.items), int(nodes[0]))
+        return True
+
+    def _open_traps(self, starts: Array, goals: Array) -> None:
+        """The way out of one trap often frees others, or leads to new ones, so they are taken one at a time."""
+        for _ in range(MOST_WAYS):
+            prices = self._current_prices()
+            as_it_is = Graph.where(self.board, prices == 0)
+            stuck = traps(as_it_is, as_it_is.distances(starts), goals)
+            if not len(stuck):
+                return
+            graph = Graph(self.board, prices)
+            distances = graph.distances(goals, backwards=True)
+            deepest = int(stuck[np.argmax(distances[stuck])])
+            if graph.way(distances, [(0, deepest)], set(goals.tolist()), True, self._promise, self.turning) is None:
+                return
+
+    def _take_way(
+        self, graph: Graph, distances: Array, ends: list[tuple[float, int]], origins: set[int]
+    ) -> list[Leg] | None:
+        legs = graph.way(distances, ends, origins, take=self._promise, turning=self.turning)
+        self.joined.update(self._node_after(leg) for leg in legs or ())
+        self.has_changed |= any(graph.costs[node // 2, move] > self.board.lengths[move] for node, move in legs or ())
+        return legs
+
+    def _promise(self, leg: Leg) -> bool:
+        return self.canvas.promise(self.board.limits(self.canvas, leg.node, self.board.moves[leg.move]))
+
+    def _bar(self, route: tuple[Cell, ...], missing: int) -> None:
+        """A straight line across the route, long enough that going round it makes up what is missing."""
+        at = int(self.rng.integers(len(route) // 4, len(route) * 3 // 4 + 1))
+        (x, y), before, after = route[at], route[max(at - 2, 0)], route[min(at + 2, len(route) - 1)]
+        is_upright = abs(after[0] - before[0]) >= abs(after[1] - before[1])
+        line, middle = (self.canvas.cells[:, x], y) if is_upright else (self.canvas.cells[y], x)
+        half, way_round = missing // 2 + 1, 3  # which is left at the farther end of the line
+        first, last = (0, len(line) - way_round) if middle < len(line) / 2 else (way_round, len(line))
+        blocking = ~self.board.tiles_that_meet(ON if self.journey.is_confined else OPEN)
+        for cell in line[max(middle - half, first) : min(middle + half + 1, last)].tolist():
+            self.canvas.promise([(cell, blocking)])
+
+    def _keep_tile(self, end: End, node: int) -> None:
+        if end.tiles is not None:
+            self.canvas.promise([(self._canvas_cell(node), to_bits(end.tiles))])
+
+    def _remove_item(self, nodes: Array) -> bool:
+        items = self.journey.items
+        return items is not None and self.canvas.promise([(self._canvas_cell(int(nodes[0])), ~to_bits(items))])
+
+    def _graph(self) -> Graph:
+        return Graph(self.board, self._current_prices())
+
+    def _current_prices(self) -> Array:
+        may, must = self.board.may_and_must(self.canvas)
+        return np.where(may, np.where(must | self.met, 0, self.prices), IMPOSSIBLE)
+
+    def _roughness(self) -> Array:
+        height, width = self.board.cells.shape
+        coarse = self.rng.normal(0, ROUGHNESS, (height // ROUGH_SIDE + 1, width // ROUGH_SIDE + 1))
+        return np.exp(coarse[np.arange(height) // ROUGH_SIDE][:, np.arange(width) // ROUGH_SIDE, None])
+
+    def _scatter(self, nodes: Array) -> Array:
+        """On an undrawn map all of a side is alike, so the way is drawn towards one random place in its middle."""
+        if UNDRAWN not in self.drawn or not len(nodes):
+            return np.zeros(len(nodes))
+        places = np.stack(np.divmod(nodes // 2, self.board.stride))
+        low, high = places.min(1, keepdims=True), places.max(1, keepdims=True)
+        wanted = low + (high - low) * self.rng.uniform(0.2, 0.8, (2, 1))
+        return np.rint(np.abs(places - wanted).sum(0)) * 16 * SURPRISE
+
+    def _node_after(self, leg: Leg) -> int:
+        return leg.node + int(self.board.jumps[leg.move])
+
+    def _canvas_cell(self, node: int) -> int:
+        x, y = self.board.cell_of(node)
+        return int(self.canvas.cells[y, x])
