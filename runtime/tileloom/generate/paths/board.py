@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from tileloom.generate.canvas import Canvas
-from tileloom.generate.paths.moves import Move, moves_of
+from tileloom.generate.paths.move_table import table_of
+from tileloom.generate.paths.moves import Move, standing
 from tileloom.generate.paths.traits import FLOOR, FREE, ON, traits_of
 from tileloom.maps import UNDRAWN, Array, Cell
 from tileloom.maps.bit_sets import to_bits
-from tileloom.maps.movement import Movement, Step
+from tileloom.maps.movement import Movement
 
 Box = tuple[slice, slice]
 WHOLE: Box = slice(0, None), slice(0, None)
@@ -28,31 +29,19 @@ class Board:
         self.movement, self.box, self.cells = movement, box, canvas.cells[box]
         self.traits = traits_of(canvas.tileset, movement, on, ends)
         self.corrected, self.true_traits = self._true_collision(canvas)
-        offered = {*self.traits.tolist(), *self.true_traits.tolist()}
-        self.moves = [move for move in moves_of(movement) if _can_be_met(move, offered)]
-        self.needs = np.array(sorted({need for move in self.moves for _, need in move.needs}), int)
+        self.table = table = table_of(movement, frozenset([*self.traits.tolist(), *self.true_traits.tolist()]))
+        self.moves, self.needs = table.moves, table.needs
         self.meets = self.traits[:, None] & self.needs == self.needs  # [tiles, needs]
         self._tiles: dict[int, int] = {}
 
-        self.margin = max((abs(n) for move in self.moves for step, _ in move.needs for n in step), default=1)
+        self.margin = int(np.abs(table.demand_steps).max(initial=self.movement.height))
         height, width = self.cells.shape
         self.stride = width + 2 * self.margin
         self.size = (height + 2 * self.margin) * self.stride
         inside = np.s_[self.margin : -self.margin, self.margin : -self.margin]
         self.places = np.arange(self.size).reshape(-1, self.stride)[inside]  # [height, width]
-
-        # Many moves need the same of one cell, so each of those demands is priced once.
-        demands = sorted({demand for move in self.moves for demand in move.needs})
-        self.demand_shifts = np.array([self._shift(step) for step, _ in demands], int)
-        self.demand_needs = np.searchsorted(self.needs, [need for _, need in demands])
-        self.demands = np.zeros((len(demands), len(self.moves)), np.float32)
-        rows = {demand: row for row, demand in enumerate(demands)}
-        for column, move in enumerate(self.moves):
-            self.demands[[rows[demand] for demand in move.needs], column] = 1
-        self.lengths = np.array([len(move.steps) for move in self.moves], np.float32)
-        self.before = np.array([move.before for move in self.moves], int)
-        self.after = np.array([move.after for move in self.moves], int)
-        self.jumps = np.array([2 * self._shift(move.steps[-1]) for move in self.moves], int) + self.after - self.before
+        self.demand_shifts = table.demand_steps @ (1, self.stride)
+        self.shifts = 2 * table.ends @ (1, self.stride) + table.after - table.before  # of the node, by each move
 
     def tiles_that_meet(self, need: int) -> int:
         if need not in self._tiles:
@@ -73,6 +62,16 @@ class Board:
         """[height, width, needs], for the canvas's whole grid. An undrawn cell meets none."""
         return self._correct(self.meets[tiles[self.box]] & (tiles[self.box] != UNDRAWN)[..., None])
 
+    def footings(self, tiles: Array) -> Array:
+        """[height, width]: where the player can stand, in the canvas's whole grid."""
+        traits = np.zeros(self.size, int)
+        traits[self.places] = np.where(tiles[self.box] == UNDRAWN, 0, self.traits[tiles[self.box]])
+        traits[self.places[self.corrected]] = self.true_traits
+        needs = standing(self.movement).items()
+        return np.logical_and.reduce(
+            [traits[self.places + y * self.stride + x] & need == need for (x, y), need in needs]
+        )
+
     def limits(self, canvas: Canvas, node: int, move: Move) -> list[tuple[int, int]]:
         """What the canvas must promise, for this move to be possible from the node."""
         x, y = self.cell_of(node)
@@ -84,9 +83,6 @@ class Board:
         """In the whole map."""
         y, x = divmod(node // 2, self.stride)
         return x - self.margin + self.box[1].start, y - self.margin + self.box[0].start
-
-    def _shift(self, step: Step) -> int:
-        return step[1] * self.stride + step[0]
 
     def _true_collision(self, canvas: Canvas) -> tuple[Array, Array]:
         """The kept cells that are solid although their stacks seldom are, or the other way round; and their traits."""
@@ -101,7 +97,3 @@ class Board:
     def _correct(self, met: Array) -> Array:
         met[self.corrected] = self.true_traits[:, None] & self.needs == self.needs
         return met
-
-
-def _can_be_met(move: Move, offered: set[int]) -> bool:
-    return all(any(traits & need == need for traits in offered) for _, need in move.needs)

@@ -26,42 +26,41 @@ def judge(journey: Journey, graph: Graph, grid: Grid, origin: Cell | None = None
         starts = starts[starts // 2 == board.places[origin[1], origin[0]]]
     if not len(starts) or (journey.goal and not len(goals)):
         return Verdict(f"the map lacks {journey.goal.name if journey.goal and len(starts) else journey.start.name}")
-    distances = graph.distances(starts)
 
     if journey.goal:
+        distances = graph.distances(starts)
         legs = graph.way(distances, [(0, goal) for goal in goals.tolist()], set(starts.tolist()), turning=TIE)
         if not legs:
-            return Verdict(gap(journey, distances, goals, journey.goal.name))
-        route = graph.route(legs)
+            return Verdict(gap(journey, starts, distances < np.inf, goals, journey.goal.name))
+        route, starts = graph.route(legs), np.array([legs[0].node])
         if len(route) - 1 < journey.least:
             return Verdict(f"the shortest way has {len(route) - 1} steps, not {journey.least} or more", route)
-        if journey.has_no_traps and len(np.unique(starts // 2)) > 1:
-            distances = graph.distances(np.array([legs[0].node]))
 
-    for name, nodes in journey.places_to_visit(grid):
-        if (distances[nodes] == np.inf).all():
-            return Verdict(gap(journey, distances, nodes, name), route)
-    if journey.has_no_traps and len(stuck := traps(graph, distances, goals if journey.goal else starts)):
+    if places := journey.places_to_visit(grid):
+        reached = graph.reached(starts)
+        for name, nodes in places:
+            if not reached[nodes].any():
+                return Verdict(gap(journey, starts, reached, nodes, name), route)
+    if journey.has_no_traps and len(stuck := traps(graph, starts, goals if journey.goal else starts)):
         return Verdict(f"the player can get stuck at {spell(board.cell_of(int(stuck[0])))}", route)
     return Verdict(None, route)
 
 
-def traps(graph: Graph, from_start: Array, goals: Array) -> Array:
+def traps(graph: Graph, starts: Array, goals: Array) -> Array:
     """The nodes where the player can come to rest, and cannot reach a goal from."""
-    stuck = np.flatnonzero((from_start < np.inf) & (graph.distances(goals, backwards=True) == np.inf))
+    stuck = np.flatnonzero(graph.reached(starts) & ~graph.reached(goals, backwards=True))
     return stuck[stuck % 2 == RESTING]
 
 
-def gap(journey: Journey, distances: Array, wanted: Array, name: str) -> str:
-    """It names the place nearest to what is wanted that the player can get to."""
+def gap(journey: Journey, starts: Array, reached: Array, wanted: Array, name: str) -> str:
+    """It names the place nearest to what is wanted where the player can come to rest."""
     board = journey.board
-    reached = np.flatnonzero(distances[RESTING::2] < np.inf)
-    reached = reached[distances[RESTING::2][reached] > 0]
-    if not len(reached):
+    places = np.setdiff1d(np.flatnonzero(reached[RESTING::2]), starts // 2)
+    if not len(places):
         return f"the player cannot get away from {journey.start.name}"
-    rows, columns = np.divmod(reached, board.stride)
+    rows, columns = np.divmod(places, board.stride)
     wanted_rows, wanted_columns = np.divmod(wanted // 2, board.stride)
     down = np.abs(rows - rows.clip(wanted_rows.min(), wanted_rows.max()))
     across = np.abs(columns - columns.clip(wanted_columns.min(), wanted_columns.max()))
-    nearest = board.cell_of(2 * int(reached[np.argmin(down + across)]))
+    nearest = board.cell_of(2 * int(places[np.argmin(down + across)]))
     return f"from {journey.start.name}, the player gets no nearer to {name} than {spell(nearest)}"

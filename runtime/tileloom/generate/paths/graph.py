@@ -1,7 +1,7 @@
 """The moves over a board, each at a price, and the cheapest ways along them."""
 
 import heapq
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -13,6 +13,7 @@ from tileloom.maps import Array, Cell
 IMPOSSIBLE = 2**16  # the price of a need that cannot be met
 CELLS_AT_ONCE = 2**14
 MOST_REFUSALS = 300
+SPREAD = 64  # of the costs of the nodes that are searched from together
 
 
 class Leg(NamedTuple):
@@ -30,25 +31,37 @@ class Graph:
         places = board.places.ravel()
         for first in range(0, len(places), CELLS_AT_ONCE):
             some = places[first : first + CELLS_AT_ONCE]
-            costs = by_place[some[:, None] + board.demand_shifts, board.demand_needs] @ board.demands
-            self.costs[some] = np.where(costs < IMPOSSIBLE, costs + board.lengths, np.inf)
+            costs = by_place[some[:, None] + board.demand_shifts, board.table.demand_needs] @ board.table.demands
+            self.costs[some] = np.where(costs < IMPOSSIBLE, costs + board.table.lengths, np.inf)
 
     @classmethod
     def where(cls, board: Board, met: Array) -> "Graph":
         """Of just the moves whose needs are met."""
         return cls(board, np.where(met, 0, IMPOSSIBLE))
 
+    def reached(self, nodes: Array, backwards: bool = False) -> Array:
+        """For each node, whether it can be reached from one of these; or backwards, whether it leads to one."""
+        reached = np.zeros(2 * self.board.size, bool)
+        reached[nodes] = True
+        while len(nodes):
+            near = np.concatenate([near[costs < np.inf] for _, near, costs in self._next_to(nodes, backwards)])
+            nodes = np.unique(near[~reached[near]])
+            reached[nodes] = True
+        return reached
+
     def distances(self, nodes: Array, backwards: bool = False, head_start: Array | float = 0) -> Array:
         """For each node, the cost of the cheapest way from one of these nodes; or backwards, to one of them."""
         distances = np.full(2 * self.board.size, np.inf)
         distances[nodes] = head_start
         while len(nodes):
-            near, costs = self._next_to(nodes, backwards)
-            through = distances[nodes, None] + costs
-            is_better = through < distances[near]
-            near = near[is_better]
-            np.minimum.at(distances, near, through[is_better])
-            nodes = np.unique(near)
+            is_near = distances[nodes] <= distances[nodes].min() + SPREAD  # the others may still get cheaper
+            improved = [nodes[~is_near]]
+            for some, near, costs in self._next_to(nodes[is_near], backwards):
+                through = distances[some, None] + costs
+                is_better = through < distances[near]
+                improved.append(near[is_better])
+                np.minimum.at(distances, improved[-1], through[is_better])
+            nodes = np.unique(np.concatenate(improved))
         return distances
 
     def way(
@@ -80,11 +93,12 @@ class Graph:
             came_by[node] = (last, leg) if move >= 0 else None
             if node in origins:
                 return _legs(came_by, node, backwards)
-            [near], [costs] = self._next_to(np.array([node]), not backwards)
-            totals = costs + distances[near] + turning
-            totals[move] -= turning if move >= 0 else 0
-            for next_move in np.flatnonzero(totals < np.inf).tolist():
-                heapq.heappush(waiting, (totals[next_move], int(near[next_move]), node, next_move))
+            moves, near, costs = self._moves_at(np.array([node]), node % 2, not backwards)
+            totals = costs[0] + distances[near[0]] + turning * (moves != move)
+            is_possible = totals < np.inf
+            options = totals[is_possible].tolist(), near[0, is_possible].tolist(), moves[is_possible].tolist()
+            for total, next_node, next_move in zip(*options, strict=True):
+                heapq.heappush(waiting, (total, next_node, node, next_move))
         return None
 
     def route(self, legs: list[Leg]) -> tuple[Cell, ...]:
@@ -95,14 +109,21 @@ class Graph:
             cells += [(x + across, y + down) for across, down in self.board.moves[move].steps]
         return tuple(cells)
 
-    def _next_to(self, nodes: Array, backwards: bool) -> tuple[Array, Array]:
-        """[nodes, moves]: where each move leads, or backwards where it comes from; and its cost."""
-        board, states = self.board, nodes[:, None] % 2
+    def _next_to(self, nodes: Array, backwards: bool) -> Iterator[tuple[Array, Array, Array]]:
+        """For each state: the nodes in it, and for those [nodes, moves], the nodes next to them and the costs."""
+        for state in range(len(self.board.table.leaving)):
+            if len(some := nodes[nodes % 2 == state]):
+                yield some, *self._moves_at(some, state, backwards)[1:]
+
+    def _moves_at(self, nodes: Array, state: int, backwards: bool) -> tuple[Array, Array, Array]:
+        """The moves from nodes in one state, or backwards to them; and [nodes, moves], their other ends and costs."""
+        table, shifts = self.board.table, self.board.shifts
         if backwards:
-            near = np.where(states == board.after, nodes[:, None] - board.jumps, 0)
-            return near, self.costs[near // 2, np.arange(len(board.moves))]
-        fits = states == board.before
-        return np.where(fits, nodes[:, None] + board.jumps, 0), np.where(fits, self.costs[nodes // 2], np.inf)
+            moves = table.entering[state]
+            near = nodes[:, None] - shifts[moves]
+            return moves, near, self.costs[near // 2, moves]
+        moves = table.leaving[state]
+        return moves, nodes[:, None] + shifts[moves], self.costs[nodes[:, None] // 2, moves]
 
 
 def _legs(came_by: dict[int, tuple[int, Leg] | None], node: int, backwards: bool) -> list[Leg]:

@@ -48,17 +48,19 @@ class Journey:
     items: Array | None = None  # and so can every cell with one of these tiles
     has_no_traps: bool = False  # the goal, or else the start, can be reached from wherever the player can rest
     is_confined: bool = False
+    starts_low: bool = False  # on the lowest footing at its side, which is the ground and not a roof
 
     def ends(self, grid: Grid) -> tuple[Array, Array]:
         """The nodes of the start and of the goal. Where both are one tile, the start is its first cell."""
         starts = self.start.nodes(self.board, grid)
         goals = self.goal.nodes(self.board, grid) if self.goal else starts[:0]
-        is_shared = np.isin(starts // 2, goals // 2)
-        if (is_shared.all() or not self.goal) and UNDRAWN not in grid:
+        if UNDRAWN in grid:
+            return starts, goals
+        if self.starts_low and len(footings := np.flatnonzero(self.board.footings(grid)[self.start.cells])):
+            starts = starts[footings[-1:]]
+        if not self.goal or np.isin(starts // 2, goals // 2).all():
             starts = starts[starts // 2 == starts[:1] // 2]
-        if UNDRAWN not in grid:
-            goals = goals[~np.isin(goals // 2, starts // 2)]
-        return starts, goals
+        return starts, goals[~np.isin(goals // 2, starts // 2)]
 
     def places_to_visit(self, grid: Grid) -> list[tuple[str, Array]]:
         """The name and the nodes of each stop and each item."""
@@ -89,8 +91,18 @@ def stated_journeys(canvas: Canvas) -> list[Journey]:
     for path in request.paths:
         board = Board(canvas, movement, path.on, path.named_ends)
         start, goal = _end(path.start, path.goal, canvas, board), _end(path.goal, path.start, canvas, board)
+        starts_low = movement.gravity and path.start in ("left", "right")
         journeys.append(
-            Journey(str(path), board, start, goal, path.least, has_no_traps=request.no_traps, is_confined=bool(path.on))
+            Journey(
+                str(path),
+                board,
+                start,
+                goal,
+                path.least,
+                has_no_traps=request.no_traps,
+                is_confined=bool(path.on),
+                starts_low=starts_low,
+            )
         )
 
     if items is not None or (request.no_traps and not journeys):

@@ -33,7 +33,7 @@ def kept_journeys(canvas: Canvas, movement: Movement) -> tuple[list[Journey], bo
     journeys, has_lost = [], False
     for start, start_nodes in zip(places, nodes, strict=True):
         had, has, may_have = (
-            _reached(graph.distances(start_nodes), nodes) for graph in (in_source, whatever_is_drawn, at_best)
+            _any_of_each(graph.reached(start_nodes), nodes) for graph in (in_source, whatever_is_drawn, at_best)
         )
         has_lost |= bool((had & ~may_have).any())
         if stops := tuple(places[index] for index in np.flatnonzero(had & ~has & may_have)):
@@ -50,8 +50,7 @@ def _around(free: Array, margin: int) -> Box:
 def _pieces_of_ground(graph: Graph) -> list[End]:
     """One cell of each stretch that the player can walk to and fro on."""
     board = graph.board
-    ways = [index for index, move in enumerate(board.moves) if move.before == RESTING]
-    can_rest = np.isfinite(graph.costs[board.places][..., ways].min(2, initial=np.inf))
+    can_rest = np.isfinite(graph.costs[board.places][..., board.table.leaving[RESTING]].min(2, initial=np.inf))
     # Under gravity a stretch lies in one row, so each row is a grid of its own.
     pieces = components(can_rest[:, None] if board.movement.gravity else can_rest).reshape(can_rest.shape)
     ends = []
@@ -69,5 +68,5 @@ def _redrawn_sides(canvas: Canvas, board: Board) -> list[End]:
     return [End(f"the {side} side", side_cells(side, board), must_rest=True) for side in sides]
 
 
-def _reached(distances: Array, places: list[Array]) -> Array:
-    return np.array([(distances[nodes] < np.inf).any() for nodes in places])
+def _any_of_each(reached: Array, places: list[Array]) -> Array:
+    return np.array([reached[nodes].any() for nodes in places])

@@ -91,7 +91,7 @@ class Layer:
         for _ in range(MOST_WAYS):
             prices = self._current_prices()
             as_it_is = Graph.where(self.board, prices == 0)
-            stuck = traps(as_it_is, as_it_is.distances(starts), goals)
+            stuck = traps(as_it_is, starts, goals)
             if not len(stuck):
                 return
             graph = Graph(self.board, prices)
@@ -105,7 +105,9 @@ class Layer:
     ) -> list[Leg] | None:
         legs = graph.way(distances, ends, origins, take=self._promise, turning=self.turning)
         self.joined.update(self._node_after(leg) for leg in legs or ())
-        self.has_changed |= any(graph.costs[node // 2, move] > self.board.lengths[move] for node, move in legs or ())
+        self.has_changed |= any(
+            graph.costs[node // 2, move] > self.board.table.lengths[move] for node, move in legs or ()
+        )
         return legs
 
     def _promise(self, leg: Leg) -> bool:
@@ -153,7 +155,7 @@ class Layer:
         return np.rint(np.abs(places - wanted).sum(0)) * 16 * SURPRISE
 
     def _node_after(self, leg: Leg) -> int:
-        return leg.node + int(self.board.jumps[leg.move])
+        return leg.node + int(self.board.shifts[leg.move])
 
     def _canvas_cell(self, node: int) -> int:
         x, y = self.board.cell_of(node)

@@ -156,11 +156,11 @@ def _refuse_if_impossible(canvas: Canvas, journey: Journey) -> None:
             raise canvas.clash([journey.name], f"no cell can be {end.name}")
     if journey.least >= canvas.kept.size:
         raise canvas.clash([journey.name], f"there is no room for a way of {journey.least} steps")
-    distances = Graph.where(board, board.may_and_must(canvas)[0]).distances(starts)
+    reached = Graph.where(board, board.may_and_must(canvas)[0]).reached(starts)
     wanted = [(journey.goal.name, goals)] if journey.goal else []
     for name, nodes in wanted + journey.places_to_visit(canvas.kept):
-        if (distances[nodes] == np.inf).all():
-            raise canvas.clash([journey.name], f"whatever is drawn, {gap(journey, distances, nodes, name)}")
+        if not reached[nodes].any():
+            raise canvas.clash([journey.name], f"whatever is drawn, {gap(journey, starts, reached, nodes, name)}")
 
 
 def _draw_promised_cells(canvas: Canvas, cells: Array, chances: Array, rng: np.random.Generator) -> None:
