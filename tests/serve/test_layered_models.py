@@ -16,6 +16,7 @@ from tileloom.errors import ModelError
 from tileloom.pictures.sheets import sheet
 from tileloom.pictures.sprites import tile_art
 from tileloom.serve.catalogue import Catalogue
+from tileloom.serve.served_maps import ServedMaps
 from tileloom_plugins.python.client import HttpClient, ServerError, StdioClient
 
 SIZE = {"width": 7, "height": 6}
@@ -56,10 +57,13 @@ def test_learned_maps_are_the_only_model_and_no_folder_is_named(client, game):
 
 
 def test_models_are_served_beside_learned_maps_under_other_names(learned, tmp_path):
-    assert [model.name for model in Catalogue(["tower"], "cpu", learned).models().models] == ["learned", "tower"]
+    assert [model.name for model in Catalogue(["tower"], "cpu", ServedMaps(learned)).models().models] == [
+        "learned",
+        "tower",
+    ]
     (tmp_path / "learned.onnx").touch()
     with pytest.raises(ModelError, match="both be named learned"):
-        Catalogue([str(tmp_path / "learned.onnx")], "cpu", learned)
+        Catalogue([str(tmp_path / "learned.onnx")], "cpu", ServedMaps(learned))
 
 
 def test_the_art_of_many_stacks_comes_in_rows(client, learned):
@@ -115,12 +119,12 @@ def test_a_drawing_can_be_cancelled(client):
 
 @pytest.mark.parametrize("name", ["like", "source"])
 def test_a_request_cannot_name_one_of_the_games_files(client, game, name):
-    with pytest.raises(ServerError, match="params of generate are wrong"):
+    with pytest.raises(ServerError, match="must be a list"):
         client.call("generate", **{name: str(game.maps / "map0.tmx")})
 
 
 def test_editors_are_told_what_to_do_instead(client):
     layer = {"map": {"tilesets": [], "tiles": [], "layers": [{"cells": [[-1] * 5] * 5}]}, "region": [0, 0, 5, 5]}
     for method, more in ("match", {}), ("paint", {"tiles": [[0] * 5] * 5}):
-        with pytest.raises(ServerError, match=r"tileloom generate --from.*--one-layer"):
+        with pytest.raises(ServerError, match="tileloom plugin install"):
             client.call(method, **layer, **more)

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from jsonschema import Draft202012Validator
 
-from tileloom.serve.messages import METHODS
+from tileloom.serve.methods import METHODS
 from tileloom.serve.schema import schema
 
 DOCS = Path(__file__).parents[2] / "docs"

@@ -1,12 +1,16 @@
 import os
 import sys
 from threading import Thread
+from typing import TYPE_CHECKING
 
 import click
 
-from tileloom.cli.learning import learn_option, learned_from
+from tileloom.cli.learning import learn_option, maps_to_learn
 from tileloom.cli.options import device_option
 from tileloom.errors import RequestError
+
+if TYPE_CHECKING:
+    from tileloom.serve.served_maps import ServedMaps
 
 
 @click.command("serve")
@@ -38,8 +42,8 @@ def command(
     from tileloom.serve.catalogue import Catalogue
     from tileloom.serve.dispatcher import Dispatcher
 
-    learned = learned_from(learn, layers or None) if learn else None
-    dispatcher = Dispatcher(Catalogue(models, device, learned))
+    learned = _served_maps(learn, layers) if learn else None
+    dispatcher = Dispatcher(Catalogue(models, device, learned), for_editors=stdio)
     try:
         if stdio:
             from tileloom.serve.stdio import serve_stdio
@@ -55,6 +59,14 @@ def command(
         pass
     sys.stderr.flush()
     os._exit(0)  # an ordinary exit would wait for the requests that are running
+
+
+def _served_maps(paths: tuple[str, ...], layers: tuple[str, ...]) -> "ServedMaps":
+    from tileloom.generate.generator import Generator
+    from tileloom.serve.served_maps import ServedMaps
+
+    data = maps_to_learn(paths, layers or None)
+    return ServedMaps(Generator.of_maps(data), data.labels, layers)
 
 
 def _announce(url: str, browser: bool) -> None:

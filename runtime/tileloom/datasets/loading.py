@@ -36,6 +36,7 @@ MAX_LEGEND_BYTES = 2**16
 class DataSet:
     tileset: TileSet
     grids: list[Grid] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)  # for each grid, the FILE or FILE#MAP that it was read from
     files: int = 0
     inferred: bool = False  # whether the tile set is a guess
     layers: set[str] = field(default_factory=set)
@@ -80,6 +81,7 @@ def _load_stacks(paths: Sequence[PathLike], files: LayeredFiles) -> DataSet:
         raise _nothing_found(paths, files.skipped)
     return DataSet(
         *read,
+        labels=[opened.label for opened in files.maps],
         files=len({opened.path for opened in files.maps}),
         layers={layer.name for opened in files.maps for layer in opened.map.content.layers},
         kinds={opened.editor for opened in files.maps},
@@ -92,7 +94,7 @@ def _load_one_layer(
     paths: Sequence[PathLike], found: dict[Path, bool], tileset: TileSet | None, legend: Legend, layer: str | None
 ) -> DataSet:
     skipped: list[str] = []
-    files = []
+    files, labels = [], {}
 
     @contextmanager
     def skipping(path: Path) -> Iterator[None]:
@@ -109,6 +111,8 @@ def _load_one_layer(
             continue
         with skipping(path):
             file = open_maps(path, tileset, layer)
+            for number, stored in enumerate(file.maps, 1):
+                labels[id(stored)] = f"{path}#{number}" if len(file.maps) > 1 else str(path)
             _drop_useless(file, skipped)
             files += [(path, file, _count_values(file))] if file.maps else []
     if not files:
@@ -126,6 +130,7 @@ def _load_one_layer(
     for path, file, counts in files:
         with skipping(path):
             data.grids += _finished_grids(file, matcher)
+            data.labels += [labels[id(stored)] for stored in file.maps]
             data.files += 1
             data.layers |= {file.layer} - {""}
             data.kinds.add(file.tile_info(next(iter(counts))).kind)

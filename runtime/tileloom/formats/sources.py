@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -15,6 +16,9 @@ from tileloom.maps import UNDRAWN, Grid
 from tileloom.maps.palette import NO_ID
 from tileloom.maps.source import Source
 from tileloom.maps.tileset import TileSet
+
+if TYPE_CHECKING:
+    from tileloom.formats.stacks.file import LayeredFile
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +45,9 @@ def read_maps(path: PathLike, tileset: TileSet, layer: LayerNames = None) -> lis
 def read_source(path: PathLike, tileset: TileSet, layer: LayerNames = None) -> Source:
     """The one map in a file, to redraw. A layered map's own stacks are added at the end of its `tileset`."""
     if tileset.stacks and (editor := editor_of(path)):
-        return _layered_source(path, editor, tileset, layer)
+        from tileloom.formats.stacks.opening import open_one
+
+        return layered_source(open_one(path, editor, tileset, layer), Path(path))
     file = open_maps(path, tileset, only_layer(layer))
     first, *others = file.maps
     if others:
@@ -54,12 +60,9 @@ def read_source(path: PathLike, tileset: TileSet, layer: LayerNames = None) -> S
     return FileSource(tileset, tiles, locked, editor_ids, beneath, file, stamp_of(file.path), Path(path))
 
 
-def _layered_source(path: PathLike, editor: str, tileset: TileSet, layer: LayerNames) -> Source:
-    from tileloom.formats.stacks.opening import open_one
-
-    file = open_one(path, editor, tileset, layer)
+def layered_source(file: "LayeredFile", given: Path | None = None) -> Source:
     found, tiles = file.layered, file.maps[0].values.copy()
     editor_ids, beneath = np.full(tiles.shape, NO_ID), np.full(tiles.shape, UNDRAWN)
     solid = found.content.solid.copy() if found.collision else None
     locked, stamp = found.fixed.copy(), stamp_of(file.path)
-    return FileSource(file.tileset, tiles, locked, editor_ids, beneath, file, stamp, Path(path), solid=solid)
+    return FileSource(file.tileset, tiles, locked, editor_ids, beneath, file, stamp, given, solid=solid)

@@ -11,25 +11,27 @@ from tileloom.errors import ModelError, RequestError, unknown
 from tileloom.generate.generator import Generator
 from tileloom.maps.tileset import TileSet
 from tileloom.play.world import WorldModel
-from tileloom.serve.documents import art_of
 from tileloom.serve.messages import Description, Kind, Models, Served
+from tileloom.serve.previews import art_of
+from tileloom.serve.served_maps import ServedMaps
 
 FIRST = "tower"
 LEARNED = "learned"
 
 
 class Catalogue:
-    def __init__(self, models: Sequence[str] = (), device: str = "auto", learned: Generator | None = None) -> None:
+    def __init__(self, models: Sequence[str] = (), device: str = "auto", learned: ServedMaps | None = None) -> None:
         """Named models are loaded now, so that a bad one stops the start; the bundled ones, on first use.
 
-        `learned` is a generator that has no file. It comes first, and takes the place of the bundled ones.
+        The generator of `learned` has no file. It comes first, and takes the place of the bundled ones.
         """
-        self._device, self._lock = device, Lock()
+        self.device, self._lock = device, Lock()
         self._paths: dict[str, Path] = {}
         self._kinds: dict[str, Kind] = {}
         self._loaded: dict[str, Generator | WorldModel] = {}
+        self._learned = learned
         if learned:
-            self._kinds[LEARNED], self._loaded[LEARNED] = "generator", learned
+            self._kinds[LEARNED], self._loaded[LEARNED] = "generator", learned.generator
         bundled = [] if learned else sorted(bundled_names(), key=lambda name: name != FIRST)
         for model in models or bundled:
             path = find_model(model)
@@ -45,28 +47,39 @@ class Catalogue:
         return Models([Served(name, self._kind(name)) for name in self._names])
 
     def generator(self, name: str | None) -> Generator:
-        return cast(Generator, self._load(self._choose(name, "generator")))
+        return cast(Generator, self._load(self.choose(name, "generator")))
+
+    def maps(self, name: str | None) -> ServedMaps:
+        name = self.choose(name, "generator")
+        return self._learned if self._learned and name == LEARNED else ServedMaps(self.generator(name))
+
+    def keep(self, name: str, generator: Generator) -> None:
+        """It answers to that name, but is not listed."""
+        self._kinds[name], self._loaded[name] = "generator", generator
+
+    def forget(self, name: str) -> None:
+        del self._loaded[name], self._kinds[name]
 
     def world(self, name: str | None) -> WorldModel:
-        return cast(WorldModel, self._load(self._choose(name, "world")))
+        return cast(WorldModel, self._load(self.choose(name, "world")))
 
     def tileset(self, name: str | None) -> TileSet:
-        if tileset := self._load(self._choose(name)).tileset:
+        if tileset := self._load(self.choose(name)).tileset:
             return tileset
         raise RequestError(f"{name} plays pixel frames and has no tiles; choose another model")
 
     def describe(self, name: str | None) -> Description:
-        name = self._choose(name)
+        name = self.choose(name)
         model = self._load(name)
         return Description(name, self._kind(name), model.describe(), art_of(model.tileset) if model.tileset else None)
 
-    def _choose(self, name: str | None, kind: Kind | None = None) -> str:
+    def choose(self, name: str | None, kind: Kind | None = None) -> str:
         if name is None:
             kind = kind or "generator"
             name = next((name for name in self._names if self._kind(name) == kind), None)
             if name is None:
                 raise RequestError(f"no {kind} model is served; start the server with one in --model")
-        if name not in self._names:
+        if name not in self._names and name not in self._loaded:
             raise unknown("model", name, self._names)
         if kind and self._kind(name) != kind:
             raise RequestError(f"{name} is a {self._kind(name)} model; this needs a {kind} model")
@@ -82,5 +95,5 @@ class Catalogue:
             with self._lock:
                 if name not in self._loaded:
                     load = WorldModel.load if self._kind(name) == "world" else Generator.load
-                    self._loaded[name] = load(self._paths[name], self._device)
+                    self._loaded[name] = load(self._paths[name], self.device)
         return self._loaded[name]

@@ -43,7 +43,7 @@ class DescribedLayer(MapFile, HasTilesets):
         self.empty_name = described.layers[layer].empty
         self.tiles: list[EditorTile] = []
         self._values: dict[EditorTile, int] = {}
-        values = np.array([*map(self._value_of, described.tiles), EMPTY])  # a cell of -1 takes the last
+        values = np.array([*map(self.value_of, described.tiles), EMPTY])  # a cell of -1 takes the last
         super().__init__(Path("this map"), [StoredMap(values[cells])])
 
         self._model_numbers = {number for tile in model.tiles for number in tile.editor.ids}
@@ -75,15 +75,15 @@ class DescribedLayer(MapFile, HasTilesets):
         for tileset, numbers in enumerate(self._numbers):
             numbered = {(number, 0) for number in numbers & self._model_numbers}
             for number, alternative in sorted(numbered | self._names[tileset].keys()):
-                values.append(self._value_of(EditorTile(tileset, number, alternative)))
+                values.append(self.value_of(EditorTile(tileset, number, alternative)))
         return values
 
     def flipped(self, value: int, flips: str) -> int:
         if value == EMPTY:
             return EMPTY
-        return self._value_of(replace(self.tiles[value], flips=cast(Flips, flips)))
+        return self.value_of(replace(self.tiles[value], flips=cast(Flips, flips)))
 
-    def _value_of(self, tile: EditorTile) -> int:
+    def value_of(self, tile: EditorTile) -> int:
         if tile not in self._values:
             self._values[tile] = len(self.tiles)
             self.tiles.append(tile)

@@ -10,56 +10,67 @@ from tileloom.maps.palette import NO_ID, Painted
 from tileloom.maps.tileset import TileSet
 from tileloom.options import AREA, to_grid, to_mask
 from tileloom.serve.described_layer import EMPTY, DescribedLayer, to_array
-from tileloom.serve.messages import Matched, MatchParams, PaintParams, Stroke, Strokes
+from tileloom.serve.messages import EditorMap, Matched, MatchParams, PaintParams, Stroke, Strokes
 
 
 def match(tileset: TileSet, params: MatchParams) -> Matched:
-    matcher, layer, region = _open(tileset, params)
-    missing = _missing(matcher, layer)
-    if unmapped := _first_unmapped(matcher, layer):
-        return Matched(None, None, unmapped, missing)
+    matcher, layer = open_layer(tileset, params.map, params.layer)
+    region, lacking = _region(layer, params), missing(matcher, layer)
+    if unmapped := first_unmapped(matcher, layer):
+        return Matched(None, None, unmapped, lacking)
     [source] = matcher.grids(layer, layer.maps)
     source_ids = _source_ids(matcher, layer, source) if tileset.has_palette else None
-    walls = np.flatnonzero(tileset.having("wall"))
-    if walls.size:  # nothing can walk on an empty cell that stays empty
-        source[(source == UNDRAWN) & ~region] = walls[0]
-    return Matched(source.tolist(), source_ids, None, missing)
+    return Matched(walled(source, region, tileset).tolist(), source_ids, None, lacking)
 
 
 def paint(tileset: TileSet, params: PaintParams) -> Strokes:
-    matcher, layer, region = _open(tileset, params)
-    [stored] = layer.maps
-    drawn = to_grid("tiles", params.tiles, tileset)
-    picks = np.full(drawn.shape, NO_ID) if params.editor_ids is None else to_array("editor_ids", params.editor_ids)
-    if drawn.shape != region.shape or picks.shape != region.shape:
+    matcher, layer = open_layer(tileset, params.map, params.layer)
+    region, drawn = _region(layer, params), to_grid("tiles", params.tiles, tileset)
+    picks = None if params.editor_ids is None else to_array("editor_ids", params.editor_ids)
+    if drawn.shape != region.shape or (picks is not None and picks.shape != region.shape):
         raise RequestError("tiles and editor_ids must be the size of the layer's cells")
     if (drawn[region] == UNDRAWN).any():
         raise RequestError("tiles has a cell of the region that is not drawn")
+    return Strokes(strokes(matcher, layer, region, drawn, picks))
 
+
+def open_layer(tileset: TileSet, described: EditorMap, place: int) -> tuple[Matcher, DescribedLayer]:
+    if tileset.stacks:
+        raise RequestError(
+            "this model draws all of a map's layers at once, which this plugin cannot paint;"
+            " update it with `tileloom plugin install`"
+        )
+    matcher, layer = Matcher(tileset), DescribedLayer(described, place, tileset)
+    # A number that no tile has leaves only the name to match by.
+    if layer.empty_name and matcher.tile(TileInfo("tiled", number=NO_ID, names=(layer.empty_name,))) is None:
+        raise unknown("tile for the layer's empty cells", layer.empty_name, tileset.names)
+    return matcher, layer
+
+
+def walled(source: Grid, region: Array, tileset: TileSet) -> Grid:
+    """Nothing can walk on an empty cell that stays empty."""
+    walls = np.flatnonzero(tileset.having("wall"))
+    return np.where((source == UNDRAWN) & ~region, walls[0], source) if walls.size else source
+
+
+def strokes(matcher: Matcher, layer: DescribedLayer, region: Array, drawn: Grid, picks: Array | None) -> list[Stroke]:
+    """`picks` are the editor ids of the drawn tiles."""
+    [stored] = layer.maps
     [before] = matcher.grids(layer, [stored])
-    new = Painted(np.where(region, drawn, before), np.where(region, picks, NO_ID))
+    new = Painted(np.where(region, drawn, before), np.where(region, NO_ID if picks is None else picks, NO_ID))
     values = matcher.redrawn_values(layer, stored, new)
-    if layer.empty_name and params.editor_ids is None:  # the layer's word outranks a tile of the same name
+    if layer.empty_name and picks is None:  # the layer's word outranks a tile of the same name
         values[(new.tiles != before) & (new.tiles == matcher.tile(layer.tile_info(EMPTY)))] = EMPTY
 
     cells: dict[int, list[tuple[int, int]]] = {}
     for y, x in np.argwhere(values != stored.values).tolist():
         cells.setdefault(int(values[y, x]), []).append((x, y))
-    return Strokes([Stroke(None if value == EMPTY else layer.tiles[value], cells[value]) for value in cells])
+    return [Stroke(None if value == EMPTY else layer.tiles[value], cells[value]) for value in cells]
 
 
-def _open(tileset: TileSet, params: MatchParams) -> tuple[Matcher, DescribedLayer, Array]:
-    if tileset.stacks:
-        raise RequestError(
-            "this model draws all of a map's layers at once, which an editor's plugin cannot paint;"
-            " redraw with `tileloom generate --from MAP`, or train with `tileloom train --one-layer`"
-        )
-    matcher, layer = Matcher(tileset), DescribedLayer(params.map, params.layer, tileset)
-    # A number that no tile has leaves only the name to match by.
-    if layer.empty_name and matcher.tile(TileInfo("tiled", number=NO_ID, names=(layer.empty_name,))) is None:
-        raise unknown("tile for the layer's empty cells", layer.empty_name, tileset.names)
+def _region(layer: DescribedLayer, params: MatchParams) -> Array:
     height, width = layer.maps[0].values.shape
-    return matcher, layer, to_mask("region", AREA.check("region", params.region), height, width)
+    return to_mask("region", AREA.check("region", params.region), height, width)
 
 
 def _source_ids(matcher: Matcher, layer: DescribedLayer, source: Grid) -> list[list[int | None]]:
@@ -68,7 +79,7 @@ def _source_ids(matcher: Matcher, layer: DescribedLayer, source: Grid) -> list[l
     return editor_ids.tolist()
 
 
-def _first_unmapped(matcher: Matcher, layer: DescribedLayer) -> tuple[int, int] | None:
+def first_unmapped(matcher: Matcher, layer: DescribedLayer) -> tuple[int, int] | None:
     cells = layer.maps[0].values
     used = np.unique(cells).tolist()
     unmapped = [value for value in used if not layer.is_defined(value) or matcher.tile(layer.tile_info(value)) is None]
@@ -78,7 +89,7 @@ def _first_unmapped(matcher: Matcher, layer: DescribedLayer) -> tuple[int, int] 
     return x, y
 
 
-def _missing(matcher: Matcher, layer: DescribedLayer) -> list[str]:
+def missing(matcher: Matcher, layer: DescribedLayer) -> list[str]:
     tileset = matcher.tileset
     all_flips = {""} | {tile.editor.flips for tile in tileset.tiles}
     found = {

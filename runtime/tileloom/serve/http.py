@@ -11,7 +11,7 @@ from aiohttp import web
 from tileloom.errors import RequestError
 from tileloom.serve import wire
 from tileloom.serve.dispatcher import Dispatcher
-from tileloom.serve.messages import Event, Failure, Reply
+from tileloom.serve.methods import Event, Failure, Reply
 
 ADDRESS = "127.0.0.1"
 LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost)(:\d{1,5})?", re.IGNORECASE)

@@ -34,7 +34,7 @@ class ModelParams(Params):
     model: Name | None = None
 
 
-def _field(name: str, option: Option) -> tuple[str, Any, None]:
+def option_field(name: str, option: Option) -> tuple[str, Any, None]:
     limit = option.kind.most_entries if option.kind.repeats else None
     return name, Annotated[option.kind.json, Meta(description=option.help, max_length=limit)] | None, None
 
@@ -42,7 +42,10 @@ def _field(name: str, option: Option) -> tuple[str, Any, None]:
 GenerateParams: Any = defstruct(
     "GenerateParams",
     [
-        *(_field(name, option) for name, option in OPTIONS.items() if option.kind.json),
+        *(option_field(name, option) for name, option in OPTIONS.items() if option.kind.json),
+        ("map", Annotated[Name, Meta(description="The served map that `source` is a state of.")] | None, None),
+        ("unlock", Annotated[bool, Meta(description="Also redraw the cells under that map's objects.")], False),
+        ("sketch", Annotated[list[list[int]], Meta(description="Rows of wished tiles, or -1.")] | None, None),
         ("stream", bool, False),
         ("watch", bool, False),
     ],
@@ -65,8 +68,24 @@ class ReadParams(ModelParams, kw_only=True):
 
 
 class WriteParams(ModelParams, kw_only=True):
+    """The format `own` is that of the served `map`, whose other contents are kept, or else of the model's editor."""
+
     maps: Annotated[list[Rows], Meta(min_length=1)]
-    format: Literal["txt", "png"] = "txt"
+    format: Literal["txt", "png", "own"] = "txt"
+    map: Name | None = None
+
+
+class OpenParams(ModelParams, kw_only=True):
+    """`map` is a name from `maps`."""
+
+    map: Name
+
+
+class PictureParams(ModelParams, kw_only=True):
+    """The picture is scaled down to at most `most` pixels a side."""
+
+    tiles: Rows
+    most: Annotated[int, Meta(ge=16, le=4096)] = 2048
 
 
 class NamedTile(Params):
@@ -209,6 +228,8 @@ class Drawn(Struct, omit_defaults=True):
     exit: Cell | None = None
     changed: int | None = None
     kept: int | None = None
+    pushes: int | None = None
+    routes: list[list[Cell]] = []
 
 
 class Generated(Struct):
@@ -225,10 +246,45 @@ class Read(Struct):
     maps: list[Rows]
 
 
-class Written(Struct):
-    """The text, or the PNG in base64."""
+class Written(Struct, omit_defaults=True):
+    """The text, or else the file in base64. One in its `own` format has a `name`."""
 
     content: str
+    name: str | None = None
+
+
+class Listed(Struct):
+    name: str
+    width: int
+    height: int
+
+
+class MapList(Struct):
+    maps: list[Listed]
+
+
+class Opened(Struct):
+    """`locked` is 1 in the cells that objects stand on."""
+
+    tiles: Rows
+    locked: list[list[int]]
+
+
+class TileFacts(Struct):
+    """For each tile id, how many cells of the served maps have it, and the words to search it by."""
+
+    uses: list[int]
+    words: list[str]
+
+
+class Picture(Struct):
+    """`png` is in base64, and the sizes are in its pixels."""
+
+    png: str
+    width: int
+    height: int
+    cell_size: tuple[int, int]
+    isometric: bool
 
 
 class Matched(Struct):
@@ -274,42 +330,3 @@ class Step(Struct):
 class Problem(Struct):
     kind: ErrorKind
     message: str
-
-
-class StepEvent(Struct):
-    id: Id
-    step: Step
-
-
-class MapEvent(Struct):
-    id: Id
-    map: Drawn
-
-
-class Success(Struct):
-    id: Id
-    result: Any
-
-
-class Failure(Struct):
-    id: Id
-    error: Problem
-
-
-Event = StepEvent | MapEvent
-Reply = Success | Failure
-
-METHODS: dict[str, tuple[type[Params], type[Struct]]] = {
-    "hello": (Params, Hello),
-    "models": (Params, Models),
-    "describe": (ModelParams, Description),
-    "generate": (GenerateParams, Generated),
-    "cancel": (CancelParams, Cancelled),
-    "read": (ReadParams, Read),
-    "write": (WriteParams, Written),
-    "match": (MatchParams, Matched),
-    "paint": (PaintParams, Strokes),
-    "play_start": (StartParams, Played),
-    "play_step": (MoveParams, Played),
-    "play_stop": (SessionParams, Stopped),
-}

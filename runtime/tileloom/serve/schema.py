@@ -1,16 +1,18 @@
 """The protocol's JSON Schema. `python -m tileloom.serve.schema` prints it."""
 
 import json
-from typing import Any
+from typing import Any, get_args
 
 from msgspec.json import schema_components
 
-from tileloom.serve.messages import METHODS, VERSION, Failure, Id, MapEvent, StepEvent
+from tileloom.serve.messages import VERSION, Id
+from tileloom.serve.methods import METHODS, Event, Failure
 
 
 def schema() -> dict[str, Any]:
     params, results = zip(*METHODS.values(), strict=True)
-    types = [Id, StepEvent, MapEvent, Failure, *params, *results]
+    events = get_args(Event)
+    types = [Id, *events, Failure, *params, *results]
     schemas, definitions = schema_components(types, ref_template="#/$defs/{name}")
     of = dict(zip(types, schemas, strict=True))
     requests = []
@@ -27,7 +29,7 @@ def schema() -> dict[str, Any]:
         "anyOf": [{"$ref": "#/$defs/Request"}, {"$ref": "#/$defs/Response"}],
         "$defs": {
             "Request": {"oneOf": requests},
-            "Response": {"oneOf": [success, of[Failure], of[StepEvent], of[MapEvent]]},
+            "Response": {"oneOf": [success, of[Failure], *(of[event] for event in events)]},
             **definitions,
         },
     }

@@ -8,7 +8,7 @@ from typing import BinaryIO
 
 from tileloom.serve import wire
 from tileloom.serve.dispatcher import Dispatcher
-from tileloom.serve.messages import Event, Reply
+from tileloom.serve.methods import Event, Reply
 
 GRACE = 2.0  # seconds for running requests once stdin has closed, so that `echo ... | tileloom serve` is answered
 

@@ -6,7 +6,9 @@ from typing import Any
 import msgspec
 
 from tileloom.errors import DeviceError, ModelError, RuleError, TileloomError, unknown
-from tileloom.serve.messages import METHODS, VERSION, ErrorKind, Event, Failure, Id, Params, Problem, Reply
+from tileloom.serve.messages import VERSION, ErrorKind, Id, Params, Problem
+from tileloom.serve.methods import METHODS, Event, Failure, Reply
+from tileloom.serve.mistakes import in_words
 
 MAX_BYTES = 2**23
 MAX_MESSAGE = 1000  # characters; an error may quote what the client sent
@@ -50,6 +52,8 @@ def parse(data: bytes) -> tuple[Id, Any]:
         return msgspec.convert(message, _Addressed).id, message
     except RecursionError:
         raise ProtocolError("limit", "the request is nested too deeply; none needs more than 8 levels") from None
+    except msgspec.ValidationError as error:
+        raise ProtocolError("protocol", in_words(error, "a request")) from None
     except (msgspec.DecodeError, UnicodeError) as error:
         raise ProtocolError("protocol", f"a request is one JSON object in UTF-8, and this is not: {error}") from None
 
@@ -60,13 +64,13 @@ def check(message: Any) -> tuple[str, Params]:
     try:
         envelope = msgspec.convert(message, _Envelope)
     except msgspec.ValidationError as error:
-        raise ProtocolError("protocol", f"a request has a method, and may have an id and params: {error}") from None
+        raise ProtocolError("protocol", in_words(error, "a request")) from None
     if envelope.method not in METHODS:
         raise ProtocolError("protocol", str(unknown("method", envelope.method[:64], METHODS)))
     try:
         return envelope.method, msgspec.convert(envelope.params or {}, METHODS[envelope.method][0])
     except msgspec.ValidationError as error:
-        raise ProtocolError("request", f"the params of {envelope.method} are wrong: {error}") from None
+        raise ProtocolError("request", in_words(error, f"the params of {envelope.method}")) from None
 
 
 def failure(request_id: Id, error: Exception) -> Failure:

@@ -19,8 +19,12 @@ def open_one(path: PathLike, editor: str, tileset: TileSet, layer: LayerNames) -
     first, *others = _open(path, editor, tileset, layer)
     if others:
         raise FileError(f"{path} holds {len(others) + 1} maps; choose one, as in {path}#{first.name or 1}")
-    extended, [grid] = _as_stacks([first], with_tilesets_found(tileset, first))
-    return LayeredFile(first.path, [StoredMap(grid, first.name)], layered=first, tileset=extended)
+    return as_file(first, tileset)
+
+
+def as_file(found: LayeredMap, tileset: TileSet) -> LayeredFile:
+    extended, [grid] = _as_stacks([found], with_tilesets_found(tileset, found))
+    return LayeredFile(found.path, [StoredMap(grid, found.name)], layered=found, tileset=extended)
 
 
 def known_grids(path: PathLike, editor: str, tileset: TileSet, layer: LayerNames) -> list[Grid]:

@@ -6,7 +6,7 @@ from itertools import count
 import numpy as np
 
 from tileloom.formats.tiled.cutting import area_without, line_without, rectangles_over
-from tileloom.formats.tiled.editing import Editing
+from tileloom.formats.tiled.editing import Changes
 from tileloom.formats.tiled.habits import Habits
 from tileloom.formats.tiled.map_objects import Barrier
 from tileloom.formats.tiled.outline import Layer, Outline
@@ -18,7 +18,7 @@ NEW_GROUP = "Collisions"
 
 
 class Barriers:
-    def __init__(self, whole: WholeMap, editing: Editing) -> None:
+    def __init__(self, whole: WholeMap, editing: Changes) -> None:
         self.objects, self.editing = whole.objects, editing
         ids = [int(item.get("id", 0)) for group in self.objects.groups for item in group.outline.get("objects", ())]
         self._ids = count(max(int(whole.header.get("nextobjectid", 1)), max(ids, default=0) + 1))

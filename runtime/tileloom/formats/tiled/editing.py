@@ -18,15 +18,50 @@ from tileloom.maps.stacks import Setup
 GEOMETRY = ("width", "height", "ellipse", "polygon", "polyline")  # what a piece does not take from its object
 
 
-class Editing(ABC):
-    """New layers and objects are outlines as composing.py takes them."""
+class Changes(ABC):
+    """What can be done to a map. New layers and objects are outlines as composing.py takes them."""
+
+    def __init__(self, header: Outline) -> None:
+        self.header = header
+        self.counters: dict[str, int] = {}  # the new nextlayerid and nextobjectid
+
+    def add_layer(self, layer: Outline, neighbour: Outline, parent: Outline, over: bool) -> None:
+        """Next to one of the layers of `parent`, which is a group or the map."""
+        unused = max(_layer_ids(self.header), default=0) + 1
+        number = self.counters.get("nextlayerid", max(int(self.header.get("nextlayerid", 1)), unused))
+        self.counters["nextlayerid"] = number + 1
+        self._insert_layer({"id": number} | layer, neighbour, parent, over)
+
+    def add_top_layer(self, layer: Outline) -> None:
+        self.add_layer(layer, self.header["layers"][-1], self.header, over=True)
+
+    @abstractmethod
+    def add_tileset(self, setup: Setup, first: int) -> None: ...
+
+    @abstractmethod
+    def set_cells(self, layer: Layer, changes: Sequence[tuple[Block, Array]]) -> None: ...
+
+    @abstractmethod
+    def replace_object(self, group: Layer, item: Outline, pieces: Sequence[Outline]) -> None:
+        """Each piece is a copy of it with those fields, and with no other shape than theirs."""
+
+    @abstractmethod
+    def add_objects(self, group: Layer, items: Sequence[Outline]) -> None:
+        """Once, after any are replaced."""
+
+    @abstractmethod
+    def _insert_layer(self, layer: Outline, neighbour: Outline, parent: Outline, over: bool) -> None: ...
+
+
+class Editing(Changes):
+    """Changes to a file."""
 
     embeds: str  # the kind of embedded tileset that this form can hold
 
     def __init__(self, header: Outline, origin: Path, target: Path) -> None:
-        self.header, self.origin, self.target = header, origin, target
+        super().__init__(header)
+        self.origin, self.target = origin, target
         self.infinite = is_infinite(header)
-        self.counters: dict[str, int] = {}  # the new nextlayerid and nextobjectid
         self._tileset_files: dict[Path, bytes] = {}
 
     def files(self) -> dict[Path, bytes]:
@@ -46,16 +81,6 @@ class Editing(ABC):
                 self._tileset_files[path] = content
             self._refer_to(path.name, first)
 
-    def add_layer(self, layer: Outline, neighbour: Outline, parent: Outline, over: bool) -> None:
-        """Next to one of the layers of `parent`, which is a group or the map."""
-        unused = max(_layer_ids(self.header), default=0) + 1
-        number = self.counters.get("nextlayerid", max(int(self.header.get("nextlayerid", 1)), unused))
-        self.counters["nextlayerid"] = number + 1
-        self._insert_layer({"id": number} | layer, neighbour, parent, over)
-
-    def add_top_layer(self, layer: Outline) -> None:
-        self.add_layer(layer, self.header["layers"][-1], self.header, over=True)
-
     def move(self, reference: str) -> str:
         return relocated(reference, self.origin, self.target)
 
@@ -63,24 +88,10 @@ class Editing(ABC):
         return written_path(stored, self.target)
 
     @abstractmethod
-    def set_cells(self, layer: Layer, changes: Sequence[tuple[Block, Array]]) -> None: ...
-
-    @abstractmethod
-    def replace_object(self, group: Layer, item: Outline, pieces: Sequence[Outline]) -> None:
-        """Each piece is a copy of it with those fields, and with no other shape than theirs."""
-
-    @abstractmethod
-    def add_objects(self, group: Layer, items: Sequence[Outline]) -> None:
-        """Once, after any are replaced."""
-
-    @abstractmethod
     def _embed(self, setup: Setup, first: int) -> None: ...
 
     @abstractmethod
     def _refer_to(self, source: str, first: int) -> None: ...
-
-    @abstractmethod
-    def _insert_layer(self, layer: Outline, neighbour: Outline, parent: Outline, over: bool) -> None: ...
 
     @abstractmethod
     def _map(self) -> bytes: ...

@@ -11,10 +11,11 @@ from tileloom.formats.contents import check_size, read_json, understanding
 from tileloom.formats.layered import EMPTY, EditorTile, Layer, LayeredMap, Layers, TileFacts
 from tileloom.formats.tiled.blank import blank_of, empty_document
 from tileloom.formats.tiled.cells import ID_BITS, flips_of
+from tileloom.formats.tiled.editing import Changes
 from tileloom.formats.tiled.facts import TileReader
 from tileloom.formats.tiled.habits import Habits, habits_of
 from tileloom.formats.tiled.json_document import JsonDocument
-from tileloom.formats.tiled.rewriting import rewritten
+from tileloom.formats.tiled.rewriting import edit, rewritten
 from tileloom.formats.tiled.tilesets import locate
 from tileloom.formats.tiled.whole_map import TILE_SHAPES, WholeMap
 from tileloom.formats.tiled.xml_document import XmlDocument
@@ -68,6 +69,11 @@ class TiledLayers(LayeredMap):
     def rewritten(self, content: Layers, drawn: Array, target: Path) -> dict[Path, bytes]:
         with understanding(self.path, "Tiled map"):
             return rewritten(self.whole, self._habits, self.content, content, drawn, target)
+
+    def edit(self, content: Layers, drawn: Array, changes: Changes) -> None:
+        """As `rewritten`, for a map that is open in Tiled."""
+        with understanding(self.path, "Tiled map"):
+            edit(self.whole, self._habits, self.content, content, drawn, changes)
 
     @cached_property
     def _habits(self) -> Habits:

@@ -4,7 +4,7 @@ import os
 
 from tileloom.errors import FileError
 from tileloom.formats.tiled.cells import FLAGS, ID_BITS
-from tileloom.formats.tiled.editing import Editing
+from tileloom.formats.tiled.editing import Changes
 from tileloom.formats.tiled.setups import tileset_of
 from tileloom.formats.tiled.tilesets import Tileset
 from tileloom.formats.tiled.whole_map import WholeMap
@@ -16,7 +16,7 @@ CUT = ("tilewidth", "tileheight", "margin", "spacing")
 class Numbering:
     """It adds each tileset to the map when the first of its tiles is asked for."""
 
-    def __init__(self, whole: WholeMap, editing: Editing) -> None:
+    def __init__(self, whole: WholeMap, editing: Changes) -> None:
         self.whole, self.editing = whole, editing
         self.tilesets = list(whole.tilesets)  # with those that are added
         self._known = [(whole.setup(tileset), tileset) for tileset in whole.tilesets]

@@ -12,7 +12,7 @@ from tileloom.formats.tiled.barriers import Barriers
 from tileloom.formats.tiled.blocks import changes, is_infinite
 from tileloom.formats.tiled.cells import ID_BITS
 from tileloom.formats.tiled.composing import storage_of
-from tileloom.formats.tiled.editing import Editing
+from tileloom.formats.tiled.editing import Changes, Editing
 from tileloom.formats.tiled.habits import Habits
 from tileloom.formats.tiled.json_editing import JsonEditing
 from tileloom.formats.tiled.meanings import is_collision_layer, says_solid
@@ -47,12 +47,17 @@ class Painted(NamedTuple):
 def rewritten(
     whole: WholeMap, habits: Habits, old: Layers, content: Layers, drawn: Array, target: Path
 ) -> dict[Path, bytes]:
-    """`old` is the map's own content."""
     document = whole.document
     if isinstance(document, XmlDocument):
         editing: Editing = XmlEditing(document, whole.origin, target)
     else:
         editing = JsonEditing(document, whole.origin, target)
+    edit(whole, habits, old, content, drawn, editing)
+    return editing.files()
+
+
+def edit(whole: WholeMap, habits: Habits, old: Layers, content: Layers, drawn: Array, editing: Changes) -> None:
+    """`old` is the map's own content."""
     numbering = Numbering(whole, editing)
     layers = _painted(whole, old, content, drawn, numbering)
     changed = drawn & (content.solid != old.solid)
@@ -76,7 +81,6 @@ def rewritten(
     only_by_tiles = habits.group is None and (habits.by_tiles or by_tiles.any())
     if lacking.any() and not habits.marker and not only_by_tiles:
         barriers.add(lacking, habits)
-    return editing.files()
 
 
 def _painted(whole: WholeMap, old: Layers, content: Layers, drawn: Array, numbering: Numbering) -> list[Painted]:
@@ -98,7 +102,7 @@ def _painted(whole: WholeMap, old: Layers, content: Layers, drawn: Array, number
     return layers
 
 
-def _write_layers(whole: WholeMap, layers: Sequence[Painted], editing: Editing) -> None:
+def _write_layers(whole: WholeMap, layers: Sequence[Painted], editing: Changes) -> None:
     neighbour, over = whole.layers[0].source, False
     for layer in layers:
         if layer.own:

@@ -1,0 +1,95 @@
+"""The `redraw` method: variations of part of the open map, each as a picture and a list of edits."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from tileloom.errors import RuleError, TileloomError, counted
+from tileloom.generate.generator import Generator
+from tileloom.generate.request import Request
+from tileloom.generate.result import Map
+from tileloom.serve.calls import Call
+from tileloom.serve.editors.canvases import Canvas, canvas_of
+from tileloom.serve.editors.intent import Intent, Plan
+from tileloom.serve.editors.loading import calling
+from tileloom.serve.editors.messages import Redrawn, Variation
+from tileloom.serve.methods import VariationEvent
+from tileloom.serve.previews import thumbnail, to_png
+from tileloom.serve.wire import ProtocolError
+
+CELL = re.compile(r"(?<![\d,])(\d{1,3}),(0|[1-9]\d{0,2})(?!,?\d| cell)")  # and not a count, such as 1,200 cells
+
+
+def redraw(generator: Generator, params: Any, call: Call) -> Redrawn:
+    """`params` are RedrawParams."""
+    with calling(params.file, params.name):
+        canvas = canvas_of(params, generator.tileset)
+        sent = 0
+        try:
+            for plan, result in _draw(generator, Intent(params, canvas), call):
+                call.emit(VariationEvent(call.id, _variation(sent, canvas, plan, result)))
+                sent += 1
+        except ProtocolError:
+            raise
+        except TileloomError as error:
+            if not (sent and isinstance(error, RuleError)):
+                raise type(error)(_in_editor_cells(str(error), canvas)) from None
+    return Redrawn(sent)
+
+
+def _draw(generator: Generator, intent: Intent, call: Call) -> Iterator[tuple[Plan, Map]]:
+    """The maps of the first plan that gives one. They are drawn one by one, so that the first is there soon."""
+    clashes = []
+    for plan in intent.plans():
+        try:
+            request = Request(on_step=lambda number, tiles: call.raise_if_stopped(), **plan.options)
+            job = generator.resolve(request)
+            job.request = replace(job.request, n=1)
+            [first] = generator.draw(job, call.raise_if_stopped)
+        except RuleError as clash:
+            clashes.append(clash)
+            continue
+        yield plan, first
+        job.request = replace(job.request, seed=first.seed)
+        for number in range(1, request.n):
+            job.request = replace(job.request, start=number)
+            [result] = generator.draw(job, call.raise_if_stopped)
+            yield plan, result
+        return
+    raise clashes[0]
+
+
+def _variation(number: int, canvas: Canvas, plan: Plan, result: Map) -> Variation:
+    before = canvas.source.tiles
+    tiles = np.where(plan.region, result.tiles, before)
+    drawn = plan.region
+    if result.tileset.stacks and result.drawn is not None:
+        drawn = (drawn & result.drawn) | (tiles != before)
+    route = np.array([cell for route in result.routes for cell in route], int).reshape(-1, 2)
+
+    changed = int(np.sum(tiles != before)) if result.editor_ids is None else result.changed
+    kept = f", and had to keep {result.kept}" if result.kept else ""
+    sentences = [f"Seed {result.seed} changed {counted(changed or 0, 'cell')}{kept}.", plan.note]
+    sentences += [_in_editor_cells(f"{note[0].upper()}{note[1:]}.", canvas) for note in result.notes]
+    return Variation(
+        number,
+        result.seed,
+        to_png(thumbnail(tiles, result.tileset, plan.region, route)),
+        " ".join(filter(None, sentences)),
+        canvas.to_editor(route).tolist(),
+        canvas.edits(result, tiles, drawn),
+    )
+
+
+def _in_editor_cells(message: str, canvas: Canvas) -> str:
+    def spell(found: re.Match[str]) -> str:
+        cells = np.array([[int(found[1]), int(found[2])]])
+        if not canvas.holds(cells).all():
+            return found[0]
+        [(x, y)] = canvas.to_editor(cells).tolist()
+        return f"{x},{y}"
+
+    return CELL.sub(spell, message)
