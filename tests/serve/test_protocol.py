@@ -31,7 +31,7 @@ def picture_of(content):
 
 
 def test_every_option_of_the_library_is_offered_but_those_of_files_and_callbacks():
-    assert set(OPTIONS) - set(GenerateParams.__struct_fields__) == {"layer", "unlock", "accept", "on_step"}
+    assert set(OPTIONS) - set(GenerateParams.__struct_fields__) == {"layer", "accept", "on_step"}
 
 
 def test_the_description_is_the_librarys_with_its_art(client, tower):
@@ -94,7 +94,7 @@ def test_a_client_that_walks_away_from_a_stream_can_go_on(client):
 def test_a_path_is_never_opened(client, tower, tmp_path, name):
     tower.generate(**SMALL)[0].save(tmp_path / "real.txt")
     path = find_model("tower") if name == "model" else tmp_path / "real.txt"
-    with pytest.raises(ServerError, match=r"got `str`|unknown model"):
+    with pytest.raises(ServerError, match=r"must be a list|unknown model"):
         client.call("generate", **{name: str(path)}, **({"vary": 0.5} if name == "source" else {}))
 
 
@@ -103,7 +103,7 @@ def test_a_path_is_never_opened(client, tower, tmp_path, name):
     [
         ("sculpt", {}, "protocol", "choose from hello"),
         ("generate", {"colour": 1}, "request", "colour"),
-        ("generate", {"n": 1.5}, "request", "$.n"),
+        ("generate", {"n": 1.5}, "request", "n must be a whole number"),
         ("generate", {"width": 2}, "request", "from 5 to 512"),
         ("generate", {"counts": {"dragon": 1}}, "request", "unknown tile 'dragon'"),
         ("generate", {"source": []}, "request", "rows of tile ids"),

@@ -30,9 +30,8 @@ class Intent:
         """`params` are RedrawParams."""
         self.params, self.canvas, self.tileset = params, canvas, canvas.source.tileset
         self.locked = canvas.mask_of(params.locked)
-        self.options: Options = {name: getattr(params, name, None) for name in PASSED_ON}
-        self.options = {name: value for name, value in self.options.items() if value is not None}
-        self.options |= {"n": params.n, "unlock": params.unlock} | self._path()
+        stated = {name: value for name in PASSED_ON if (value := getattr(params, name)) is not None}
+        self.options: Options = stated | {"unlock": params.unlock} | self._path()
 
     def plans(self) -> Iterator[Plan]:
         """The first is just what was asked for. Each of the others gives way a little, for when the rules clash."""
@@ -88,6 +87,7 @@ class Intent:
         if stacks and (unseen is not None or empty[region].all()):
             source = options["source"]
             options["source"] = replace(source, locked=source.locked & ~empty)
+            options["connected"] = self.options.get("connected", False)  # no way led through empty cells
             blank = np.flatnonzero(empty_cells(np.arange(len(self.tileset)), stacks))
             options["ban"] = [([self.tileset.names[tile] for tile in blank], drawn & empty)]
         return options

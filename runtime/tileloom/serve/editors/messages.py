@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, defstruct
 
-from tileloom.generate.request import OPTIONS
+from tileloom.generate.request import MAX_SEED, OPTIONS
 from tileloom.maps import MAX_SIDE
 from tileloom.serve.messages import Cell, EditorMap, EditorTile, ModelParams, Name, Params, option_field
 
@@ -15,7 +15,7 @@ Place = Annotated[tuple[Coordinate, Coordinate], Meta(description="[x, y]")]
 Length = Annotated[int, Meta(ge=0, lt=2**31)]
 Rects = Annotated[list[tuple[Coordinate, Coordinate, Length, Length]], Meta(description="Each [x, y, width, height].")]
 Path = Annotated[str, Meta(min_length=1, max_length=4096, pattern="^[^\\x00]*$")]
-PASSED_ON = ("seed", "connected", "conditions", "counts", "symmetry", "temperature", "movement")
+PASSED_ON = ("connected", "conditions", "counts", "symmetry", "temperature", "movement")
 
 
 class LoadParams(ModelParams):
@@ -45,6 +45,7 @@ class _RedrawParams(ModelParams):
     goal: Place | None = None
     brush: Annotated[list[str | EditorTile], Meta(max_length=4096)] = []
     amount: Literal["more", "less", "none"] | None = None
+    seed: Annotated[int, Meta(ge=0, le=MAX_SEED)] | None = None
     n: Annotated[int, Meta(ge=1, le=16)] = 4
 
 

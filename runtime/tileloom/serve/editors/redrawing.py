@@ -1,5 +1,6 @@
 """The `redraw` method: variations of part of the open map, each as a picture and a list of edits."""
 
+import random
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -9,7 +10,7 @@ import numpy as np
 
 from tileloom.errors import RuleError, TileloomError, counted
 from tileloom.generate.generator import Generator
-from tileloom.generate.request import Request
+from tileloom.generate.request import MAX_SEED, Request
 from tileloom.generate.result import Map
 from tileloom.serve.calls import Call
 from tileloom.serve.editors.canvases import Canvas, canvas_of
@@ -20,6 +21,7 @@ from tileloom.serve.methods import VariationEvent
 from tileloom.serve.previews import thumbnail, to_png
 from tileloom.serve.wire import ProtocolError
 
+SHORT_SEEDS = 10**6  # easy to note down
 CELL = re.compile(r"(?<![\d,])(\d{1,3}),(0|[1-9]\d{0,2})(?!,?\d| cell)")  # and not a count, such as 1,200 cells
 
 
@@ -27,9 +29,10 @@ def redraw(generator: Generator, params: Any, call: Call) -> Redrawn:
     """`params` are RedrawParams."""
     with calling(params.file, params.name):
         canvas = canvas_of(params, generator.tileset)
-        sent = 0
+        first = random.randrange(SHORT_SEEDS) if params.seed is None else params.seed
+        seeds, sent = range(first, min(first + params.n, MAX_SEED + 1)), 0
         try:
-            for plan, result in _draw(generator, Intent(params, canvas), call):
+            for plan, result in _draw(generator, Intent(params, canvas), seeds, call):
                 call.emit(VariationEvent(call.id, _variation(sent, canvas, plan, result)))
                 sent += 1
         except ProtocolError:
@@ -40,22 +43,20 @@ def redraw(generator: Generator, params: Any, call: Call) -> Redrawn:
     return Redrawn(sent)
 
 
-def _draw(generator: Generator, intent: Intent, call: Call) -> Iterator[tuple[Plan, Map]]:
+def _draw(generator: Generator, intent: Intent, seeds: range, call: Call) -> Iterator[tuple[Plan, Map]]:
     """The maps of the first plan that gives one. They are drawn one by one, so that the first is there soon."""
     clashes = []
     for plan in intent.plans():
+        request = Request(seed=seeds[0], on_step=lambda number, tiles: call.raise_if_stopped(), **plan.options)
         try:
-            request = Request(on_step=lambda number, tiles: call.raise_if_stopped(), **plan.options)
             job = generator.resolve(request)
-            job.request = replace(job.request, n=1)
-            [first] = generator.draw(job, call.raise_if_stopped)
+            [result] = generator.draw(job, call.raise_if_stopped)
         except RuleError as clash:
             clashes.append(clash)
             continue
-        yield plan, first
-        job.request = replace(job.request, seed=first.seed)
-        for number in range(1, request.n):
-            job.request = replace(job.request, start=number)
+        yield plan, result
+        for seed in seeds[1:]:
+            job.request = replace(job.request, seed=seed)
             [result] = generator.draw(job, call.raise_if_stopped)
             yield plan, result
         return
