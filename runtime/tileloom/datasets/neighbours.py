@@ -8,11 +8,11 @@ import numpy as np
 from tileloom.errors import RequestError
 from tileloom.formats.tile_info import TileInfo
 from tileloom.maps import Array, Grid
+from tileloom.maps.beside import ACCIDENT
 from tileloom.maps.tileset import FLIPPED_ART, TileSet
 
 # Along the side that two tiles share, the places in the first one's Wang id and those in the second one's.
 SEAMS = {"right": ([1, 2, 3], [7, 6, 5]), "below": ([5, 4, 3], [7, 0, 1])}
-ACCIDENT = 0.01  # two tiles keep apart if they touch less than this share of what chance would give
 OFTEN = 0.01  # of all seams
 MIN_EXPECTED = 200  # seams; with fewer, a pair may be missing only because there are few maps
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from tileloom.generate.profile import MAPS_FOR_COUNT_RULES, Profile
 from tileloom.maps import MAX_SIDE, MIN_SIDE, Grid
 from tileloom.maps.measures import measure
+from tileloom.maps.room_grid import find_room_grid
 from tileloom.maps.tileset import TileSet
 
 CONNECTED_SHARE = 0.8
@@ -23,5 +24,8 @@ def usual_profile(grids: Sequence[Grid], tileset: TileSet) -> Profile:
         for name, least, most in zip(tileset.names, measures.counts.min(0), measures.counts.max(0), strict=True):
             if least:
                 counts[name] = (int(least), int(most)) if least == most else (1, None)
+    room_grid = find_room_grid(grids, tileset)
+    if room_grid:  # a map of one room has no space for the void
+        counts = {name: count for name, count in counts.items() if not room_grid.is_void[tileset.id(name)]}
     connected = bool((measures.pieces == 1).mean() >= CONNECTED_SHARE and not tileset.walkable.all())
-    return Profile(tileset, width, height, connected=connected, counts=counts)
+    return Profile(tileset, width, height, room_grid=room_grid, connected=connected, counts=counts)

@@ -13,6 +13,7 @@ from tileloom.maps import MAX_SIDE, Array, Grid
 from tileloom.maps.conditions import Condition, labels_of
 from tileloom.maps.connectivity import border
 from tileloom.maps.measures import count_values, measure, stacks
+from tileloom.maps.room_grid import RoomGrid
 from tileloom.maps.tileset import TileSet
 from tileloom.options import COUNTS, SWITCH, check_number, number
 
@@ -60,6 +61,7 @@ class Profile:
     window: int = 20  # larger maps are drawn in windows with sides of this length
     fixed_size: bool = False  # the graph takes the default size only, which is then the window too
     period: tuple[int, int] | None = None  # rows and columns, where maps are laid out on a grid of screens or rooms
+    room_grid: RoomGrid | None = field(default=None, repr=False, kw_only=True)
     conditions: tuple[Condition, ...] = ()
     style_slots: int = 0
     style_codes: int = 0  # the size of each style slot's codebook; this value itself means "unspecified"
@@ -111,14 +113,17 @@ class Profile:
         manifest = {"kind": KIND, **asdict(self), "tileset": self.tileset.to_dict()}
         summaries = manifest.pop("summaries")
         manifest["examples"] = [grid.tolist() for grid in self.examples]
+        manifest["room_grid"] = self.room_grid and self.room_grid.to_dict()
         return manifest | {"records": summaries and {name: rows.tolist() for name, rows in summaries.items()}}
 
     @classmethod
     def from_manifest(cls, manifest: dict[str, Any]) -> "Profile":
         plain = ("width", "height", "window", "fixed_size", "style_slots", "style_codes", "connected")
         records, period = manifest["records"], manifest.get("period")
+        tileset, room_grid = TileSet.from_dict(manifest["tileset"]), manifest.get("room_grid")
         return cls(
-            tileset=TileSet.from_dict(manifest["tileset"]),
+            tileset=tileset,
+            room_grid=room_grid and RoomGrid.from_dict(room_grid, len(tileset)),
             conditions=tuple(
                 Condition(c["name"], tuple(c["levels"]), tuple(c["cuts"])) for c in manifest["conditions"]
             ),

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+ACCIDENT = 0.01  # two tiles keep apart if they touch less than this share of what chance would give
 MAX_REMEMBERED = 100_000
 
 
