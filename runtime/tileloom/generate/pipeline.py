@@ -69,9 +69,8 @@ class Pipeline:
                 masked = self._blame_for_dead_end(start, canvas, repair)
                 again, steps = with_promises(start, canvas), REPAIR_STEPS + repair // 2
                 repair += 1
-            elif mended := self._mended(start, canvas):
-                masked = against_promises(canvas, mended, self.rng)
-                again, steps = mended, MENDING_STEPS
+            elif mending := self._mend_flaw(start, canvas):
+                (again, masked), steps = mending, MENDING_STEPS
             else:
                 return canvas
             canvas = reopened(again, canvas.grid, masked, self.rng)
@@ -89,15 +88,18 @@ class Pipeline:
         self.tries.spend(failure)
         return masked
 
-    def _mended(self, start: Canvas, canvas: Canvas) -> Canvas | None:
-        """The start, with the promises that put the first flaw of the drawn map right; None if it has no flaw."""
+    def _mend_flaw(self, start: Canvas, canvas: Canvas) -> tuple[Canvas, Array] | None:
+        """The start, with promises that put the drawn map's first flaw right, and the cells to mask; or None."""
         for rule in canvas.rules:
             if flaw := rule.flaw(canvas):
-                self.tries.spend(Unfit(rule.name, flaw))
-                again = with_promises(start, canvas)
+                failure, again = Unfit(rule.name, flaw), with_promises(start, canvas)
                 if not rule.mend(canvas, again, self.rng):
-                    raise Unfit(rule.name, flaw)
-                return again
+                    raise failure
+                masked = against_promises(canvas, again, self.rng)
+                if not masked.any():
+                    raise failure
+                self.tries.spend(failure)
+                return again, masked
         return None
 
     def _compare(self, redrawn: Map, start: Canvas) -> Map:

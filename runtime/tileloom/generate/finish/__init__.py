@@ -26,7 +26,7 @@ def with_level_rules(request: Request, profile: Profile, source: Source) -> tupl
         raise RequestError("keys cannot be placed: the tile set states no locks; give a --palette that has")
     if _has_stairs(request, tileset):
         request = with_stairs(request, source)
-    if request.path:
+    if request.path or request.reach or request.no_traps:
         request = _with_named_ends(request, profile)
     if (request.chain or _has_keys(request, tileset)) and not profile.connected:
         profile = replace(profile, connected=True)
@@ -56,11 +56,16 @@ def finish(drawn: Map, start: Canvas) -> Map:
 
 def _with_named_ends(request: Request, profile: Profile) -> Request:
     counts = dict(request.counts)
-    for path in request.paths:
-        for name, needed in Counter(path.named_ends).items():
+    ends = [(str(path), path.named_ends) for path in request.paths]
+    if not ends:
+        ends = [
+            ("starting at an entrance", [tile.name for tile in profile.tileset.tiles if tile.role == "entrance"][:1])
+        ]
+    for reason, names in ends:
+        for name, needed in Counter(names).items():
             least, most = to_range(counts.get(name, profile.counts.get(name, (0, None))))
             if name in request.counts and most is not None and most < needed:
-                raise RuleError(f"{path} and {spell_count(name, least, most)} clash: it needs {needed}")
+                raise RuleError(f"{reason} and {spell_count(name, least, most)} clash: it needs {needed}")
             counts[name] = max(least, needed), None if most is None else max(most, needed)
     return replace(request, counts=counts)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tileloom.generate.paths.graph import Graph
-from tileloom.generate.paths.journeys import Journey
+from tileloom.generate.paths.journeys import Ends, Journey
 from tileloom.generate.paths.moves import RESTING
 from tileloom.generate.paths.stated import spell
 from tileloom.maps import Array, Cell, Grid
@@ -21,9 +21,8 @@ class Verdict(NamedTuple):
 def judge(journey: Journey, graph: Graph, grid: Grid, origin: Cell | None = None) -> Verdict:
     """`graph` has the moves that `grid` allows. `origin` narrows the start to one cell."""
     board, route = journey.board, tuple[Cell, ...]()
-    starts, goals = journey.ends(grid)
-    if origin:
-        starts = starts[starts // 2 == board.places[origin[1], origin[0]]]
+    ends = journey.ends(grid, origin)
+    starts, goals = ends.starts, ends.goals
     if not len(starts) or (journey.goal and not len(goals)):
         return Verdict(f"the map lacks {journey.goal.name if journey.goal and len(starts) else journey.start.name}")
 
@@ -41,15 +40,22 @@ def judge(journey: Journey, graph: Graph, grid: Grid, origin: Cell | None = None
         for name, nodes in places:
             if not reached[nodes].any():
                 return Verdict(gap(journey, starts, reached, nodes, name), route)
-    if journey.has_no_traps and len(stuck := traps(graph, starts, goals if journey.goal else starts)):
-        return Verdict(f"the player can get stuck at {spell(board.cell_of(int(stuck[0])))}", route)
+    if stuck := traps(journey, graph, ends._replace(starts=starts)):
+        return Verdict(f"the player can get stuck at {spell(board.cell_of(int(stuck[0][0])))}", route)
     return Verdict(None, route)
 
 
-def traps(graph: Graph, starts: Array, goals: Array) -> Array:
-    """The nodes where the player can come to rest, and cannot reach a goal from."""
-    stuck = np.flatnonzero(graph.reached(starts) & ~graph.reached(goals, backwards=True))
-    return stuck[stuck % 2 == RESTING]
+def traps(journey: Journey, graph: Graph, ends: Ends) -> list[Array]:
+    """The nodes of each place that the player can be stuck in: other starts, and if it is asked, all resting places."""
+    if not (journey.has_no_traps or ends.other_starts):
+        return []
+    leads_on = graph.reached(ends.safety, backwards=True)
+    stuck = [nodes for nodes in ends.other_starts if not leads_on[nodes].any()]
+    if journey.has_no_traps and not stuck:
+        nodes = np.flatnonzero(graph.reached(np.concatenate([ends.starts, *ends.other_starts])) & ~leads_on)
+        is_start = np.isin(nodes // 2, np.concatenate([ends.starts, *ends.other_starts]) // 2)  # perhaps in the air
+        stuck = list(nodes[(nodes % 2 == RESTING) & ~is_start, None])
+    return stuck
 
 
 def gap(journey: Journey, starts: Array, reached: Array, wanted: Array, name: str) -> str:

@@ -53,8 +53,20 @@ class Graph:
         """For each node, the cost of the cheapest way from one of these nodes; or backwards, to one of them."""
         distances = np.full(2 * self.board.size, np.inf)
         distances[nodes] = head_start
+        self.spread(distances, nodes, backwards)
+        return distances
+
+    def spread(self, distances: Array, nodes: Array, backwards: bool = False, until: Array | None = None) -> Array:
+        """Bring the distances up to date, after those of these nodes were lowered.
+
+        It stops once the nearest node of `until` is known, and returns the nodes to go on from.
+        """
         while len(nodes):
-            is_near = distances[nodes] <= distances[nodes].min() + SPREAD  # the others may still get cheaper
+            theirs = distances[nodes]
+            nearest = theirs.min()
+            if until is not None and distances[until].min() <= nearest:
+                break
+            is_near = theirs <= nearest + SPREAD  # the others may still get cheaper
             improved = [nodes[~is_near]]
             for some, near, costs in self._next_to(nodes[is_near], backwards):
                 through = distances[some, None] + costs
@@ -62,7 +74,7 @@ class Graph:
                 improved.append(near[is_better])
                 np.minimum.at(distances, improved[-1], through[is_better])
             nodes = np.unique(np.concatenate(improved))
-        return distances
+        return nodes
 
     def way(
         self,

@@ -37,6 +37,19 @@ class End(NamedTuple):
         return np.concatenate([2 * places + RESTING, 2 * places + IN_AIR])
 
 
+class Ends(NamedTuple):
+    """As nodes."""
+
+    starts: Array
+    goals: Array
+    other_starts: list[Array]  # the player may begin at each of these too, so each must lead on
+
+    @property
+    def safety(self) -> Array:
+        """What the player must always be able to get to."""
+        return self.goals if len(self.goals) else self.starts
+
+
 @dataclass(frozen=True, eq=False)
 class Journey:
     name: str
@@ -50,17 +63,21 @@ class Journey:
     is_confined: bool = False
     starts_low: bool = False  # on the lowest footing at its side, which is the ground and not a roof
 
-    def ends(self, grid: Grid) -> tuple[Array, Array]:
-        """The nodes of the start and of the goal. Where both are one tile, the start is its first cell."""
+    def ends(self, grid: Grid, origin: Cell | None = None) -> Ends:
+        """Of several cells with the start's tile, the route begins at the first, unless `origin` names another."""
         starts = self.start.nodes(self.board, grid)
         goals = self.goal.nodes(self.board, grid) if self.goal else starts[:0]
-        if UNDRAWN in grid:
-            return starts, goals
+        if UNDRAWN in grid or not len(starts):
+            return Ends(starts, goals, [])
         if self.starts_low and len(footings := np.flatnonzero(self.board.footings(grid)[self.start.cells])):
             starts = starts[footings[-1:]]
-        if not self.goal or np.isin(starts // 2, goals // 2).all():
-            starts = starts[starts // 2 == starts[:1] // 2]
-        return starts, goals[~np.isin(goals // 2, starts // 2)]
+        others = []
+        if origin or self.start.tiles is not None:
+            first = self.board.places[origin[1], origin[0]] if origin else starts[0] // 2
+            if self.start.tiles is not None:
+                others = [starts[starts // 2 == place] for place in np.unique(starts // 2) if place != first]
+            starts = starts[starts // 2 == first]
+        return Ends(starts, goals[~np.isin(goals // 2, starts // 2)], others)
 
     def places_to_visit(self, grid: Grid) -> list[tuple[str, Array]]:
         """The name and the nodes of each stop and each item."""

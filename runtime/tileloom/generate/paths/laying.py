@@ -8,7 +8,7 @@ import numpy as np
 from tileloom.generate.canvas import Canvas
 from tileloom.generate.paths.checking import traps
 from tileloom.generate.paths.graph import IMPOSSIBLE, Graph, Leg
-from tileloom.generate.paths.journeys import End, Journey
+from tileloom.generate.paths.journeys import Ends, Journey
 from tileloom.generate.paths.traits import ON, OPEN
 from tileloom.maps import UNDRAWN, Array, Cell, Grid
 from tileloom.maps.bit_sets import to_bits
@@ -33,29 +33,26 @@ class Layer:
         self.prices = np.rint(np.where(is_undrawn, surprise * self._roughness(), surprise + CHANGE))
         self.turning = 2 * SURPRISE if is_undrawn.any() and not self.board.movement.gravity else 2
         self.joined: set[int] = set()  # the nodes that promises lead to from the start
-        self.has_changed = False
 
     def lay(self, origin: Cell | None = None) -> Cell | None:
         """Returns the cell that the player starts in, or None if the rules leave no way."""
-        journey, board = self.journey, self.board
-        starts, goals = journey.ends(self.drawn)
-        if origin:
-            starts = starts[starts // 2 == board.places[origin[1], origin[0]]]
-        if not len(starts):
+        journey, ends = self.journey, self.journey.ends(self.drawn, origin)
+        if not len(ends.starts):
             return None
+        for nodes in ends.starts, *ends.other_starts:
+            self._keep_tile(journey.start.tiles, int(nodes[0]))
         if journey.goal:
-            legs = self._lay_to_goal(starts, goals)
+            legs = self._lay_to_goal(ends.starts, ends.goals)
             if not legs:
                 return None
-            starts = np.array([legs[0].node])
-            self._keep_tile(journey.goal, self._node_after(legs[-1]))
-        self._keep_tile(journey.start, int(starts[0]))
-        self.joined.update(starts.tolist())
-        if not self._visit_all(starts):
+            ends = ends._replace(starts=np.array([legs[0].node]))
+            self._keep_tile(journey.goal.tiles, self._node_after(legs[-1]))
+        self.joined.update(ends.starts.tolist())
+        if not self._visit_all(ends.starts):
             return None
-        if journey.has_no_traps and UNDRAWN not in self.drawn:
-            self._open_traps(starts, goals if journey.goal else starts)
-        return board.cell_of(int(starts[0]))
+        if UNDRAWN not in self.drawn and (journey.has_no_traps or ends.other_starts):
+            self._open_traps(ends)
+        return self.board.cell_of(int(ends.starts[0]))
 
     def _lay_to_goal(self, starts: Array, goals: Array) -> list[Leg] | None:
         """While the cheapest way is too short, a barrier is put across it."""
@@ -71,33 +68,36 @@ class Layer:
         return None
 
     def _visit_all(self, starts: Array) -> bool:
-        """The nearest first, so that later ways can use what was laid for earlier ones."""
+        """The nearest first, so that later ways can branch off from what was laid for earlier ones."""
         waiting = [nodes for _, nodes in self.journey.places_to_visit(self.drawn)]
+        if not waiting:
+            return True
+        graph, distances, frontier = self._graph(), np.full(2 * self.board.size, np.inf), starts
+        distances[starts] = 0
         while waiting:
-            graph, self.has_changed = self._graph(), False
-            distances = graph.distances(starts)
-            waiting.sort(key=lambda nodes: -distances[nodes].min(initial=np.inf))
-            while waiting and not self.has_changed:
-                nodes = waiting.pop()
-                if self._take_way(graph, distances, [(0, node) for node in nodes.tolist()], self.joined) is None:
-                    if not self._remove_item(nodes):
-                        return False
-                elif self.journey.items is not None:
-                    self._keep_tile(End("", tiles=self.journey.items), int(nodes[0]))
+            frontier = graph.spread(distances, frontier, until=np.concatenate(waiting))
+            nodes = waiting.pop(int(np.argmin([min(distances[nodes]) for nodes in waiting])))
+            legs = self._take_way(graph, distances, [(0, node) for node in nodes.tolist()], self.joined)
+            if legs is None:
+                if len(self.joined) == len(starts) or not self._remove_item(nodes):
+                    return False
+            else:
+                laid = np.array([self._node_after(leg) for leg in legs], int)
+                distances[laid], frontier = 0, np.append(frontier, laid)
+                self._keep_tile(self.journey.items, int(nodes[0]))
         return True
 
-    def _open_traps(self, starts: Array, goals: Array) -> None:
+    def _open_traps(self, ends: Ends) -> None:
         """The way out of one trap often frees others, or leads to new ones, so they are taken one at a time."""
         for _ in range(MOST_WAYS):
             prices = self._current_prices()
-            as_it_is = Graph.where(self.board, prices == 0)
-            stuck = traps(as_it_is, starts, goals)
-            if not len(stuck):
+            stuck = traps(self.journey, Graph.where(self.board, prices == 0), ends)
+            if not stuck:
                 return
             graph = Graph(self.board, prices)
-            distances = graph.distances(goals, backwards=True)
-            deepest = int(stuck[np.argmax(distances[stuck])])
-            if graph.way(distances, [(0, deepest)], set(goals.tolist()), True, self._promise, self.turning) is None:
+            distances = graph.distances(ends.safety, backwards=True)
+            deepest = [(0.0, node) for node in max(stuck, key=lambda nodes: distances[nodes].min()).tolist()]
+            if graph.way(distances, deepest, set(ends.safety.tolist()), True, self._promise, self.turning) is None:
                 return
 
     def _take_way(
@@ -105,9 +105,6 @@ class Layer:
     ) -> list[Leg] | None:
         legs = graph.way(distances, ends, origins, take=self._promise, turning=self.turning)
         self.joined.update(self._node_after(leg) for leg in legs or ())
-        self.has_changed |= any(
-            graph.costs[node // 2, move] > self.board.table.lengths[move] for node, move in legs or ()
-        )
         return legs
 
     def _promise(self, leg: Leg) -> bool:
@@ -125,9 +122,9 @@ class Layer:
         for cell in line[max(middle - half, first) : min(middle + half + 1, last)].tolist():
             self.canvas.promise([(cell, blocking)])
 
-    def _keep_tile(self, end: End, node: int) -> None:
-        if end.tiles is not None:
-            self.canvas.promise([(self._canvas_cell(node), to_bits(end.tiles))])
+    def _keep_tile(self, tiles: Array | None, node: int) -> None:
+        if tiles is not None:
+            self.canvas.promise([(self._canvas_cell(node), to_bits(tiles))])
 
     def _remove_item(self, nodes: Array) -> bool:
         items = self.journey.items

@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from tileloom.generate.result import Map
 
 LONG_CLIMB = 8  # cells
+SELDOM = 1e-6
 NO_ROOM = f"the rules leave no room for some of {KEPT_WAYS}, so it may cut the level in two"
 
 
@@ -59,7 +60,8 @@ class Paths(Rule):
         self.chances = {
             board: np.full((len(canvas.choices), len(board.needs)), 0.5, np.float32) for board in self.boards
         }
-        self.has_begun = False
+        self.items = next((journey.items for journey in self.journeys if journey.items is not None), None)
+        self.has_begun = self.is_mending = False
         self.routes: Routes = ()
 
     def steer(self, canvas: Canvas, cells: Array, chances: Array, rng: np.random.Generator) -> Array:
@@ -71,6 +73,8 @@ class Paths(Rule):
                 self._lay(canvas, canvas.grid, [journey for journey in self.journeys if _is_rare(journey)], rng)
             if not isinstance(canvas.tileset, Selection):  # whose patches fit themselves to the promises
                 _draw_promised_cells(canvas, cells, chances, rng)
+        if self.is_mending and self.items is not None:  # a new item would call for another way, and so on
+            chances = chances * np.where(self.items, SELDOM, 1)
         return chances
 
     def flaw(self, canvas: Canvas) -> str | None:
@@ -85,7 +89,7 @@ class Paths(Rule):
     def mend(self, canvas: Canvas, again: Canvas, rng: np.random.Generator) -> bool:
         """All journeys are laid, the possible ones at no cost, so that drawing part of the map again breaks none."""
         if rule := again.find(Paths):
-            rule.chances = self.chances
+            rule.chances, rule.is_mending = self.chances, True
         return self._lay(again, canvas.grid, self.journeys, rng)
 
     def vouch(self, canvas: Canvas, result: "Map") -> "Map":
@@ -150,7 +154,7 @@ def _give_footing(canvas: Canvas, journey: Journey, end: Cell) -> None:
 def _refuse_if_impossible(canvas: Canvas, journey: Journey) -> None:
     """Even if every cell could be whatever suits each move."""
     board: Board = journey.board
-    starts, goals = journey.ends(canvas.grid)
+    starts, goals, _ = journey.ends(canvas.grid)
     for end, nodes in (journey.start, starts), (journey.goal, goals):
         if end and not len(nodes):
             raise canvas.clash([journey.name], f"no cell can be {end.name}")
