@@ -25,6 +25,7 @@ from tileloom.generate.rules.paths import Paths
 from tileloom.generate.rules.solvable import Solvable
 from tileloom.generate.rules.symmetry import Symmetry
 from tileloom.generate.rules.whole_at_border import WholeAtBorder
+from tileloom.generate.rules.whole_rooms import WholeRooms
 from tileloom.maps import MAX_SIDE, MIN_SIDE, Array, Cell, Grid
 from tileloom.maps.source import Source
 from tileloom.options import Area, Count, Kind, TilesIn, number
@@ -86,7 +87,7 @@ class Request:
         kinds.COUNTS, "A tile's count over the whole map.", {}, Counts, GroupCounts, MirroredCounts, flag="--count"
     )
     neighbours: bool | None = option(
-        kinds.SWITCH, "Tiles touch only as the tile set allows.", None, Neighbours, WholeAtBorder
+        kinds.SWITCH, "Tiles touch only as the tile set allows.", None, Neighbours, WholeAtBorder, WholeRooms
     )
     connected: bool | None = option(kinds.SWITCH, "Every walkable cell can be reached.", None, Connectivity)
     entrance_distance: int = option(

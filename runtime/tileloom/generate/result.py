@@ -76,7 +76,7 @@ class Map:
         """To redraw it, with its editor ids and the tiles beneath others."""
         source = Source.of(self.tiles, tileset)
         editor_ids = source.editor_ids if self.editor_ids is None else self.editor_ids.copy()
-        solid = ~tileset.walkable[self.tiles] if tileset.stacks else None
+        solid = tileset.having("wall")[self.tiles] if tileset.stacks else None
         return replace(source, editor_ids=editor_ids, beneath=(self.source or source).beneath, solid=solid)
 
     def save(self, path: str | PathLike[str], force: bool = False, show_routes: bool = False) -> None:

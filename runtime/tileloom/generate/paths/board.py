@@ -91,7 +91,7 @@ class Board:
             return np.zeros(kept.shape, bool), np.zeros(0, int)
         usual, true = self.traits[kept], np.where(solid[self.box], FLOOR, FREE)
         is_plain = np.isin(usual & ~ON, (FLOOR, FREE))
-        corrected = (kept != UNDRAWN) & is_plain & (solid[self.box] == canvas.tileset.walkable[kept])
+        corrected = (kept != UNDRAWN) & is_plain & (solid[self.box] != canvas.tileset.having("wall")[kept])
         return corrected, (true | usual & ON)[corrected]
 
     def _correct(self, met: Array) -> Array:
