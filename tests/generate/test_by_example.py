@@ -1,5 +1,7 @@
 """Drawing by example, on a village whose houses are six cells on two layers."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import ndimage
@@ -131,6 +133,18 @@ def test_a_sketch_keeps_its_house_and_gives_its_water_a_beach(learned, game):
         assert pairs(result.tiles) <= known_pairs(learned)
         assert cells_with(result, WATER)[3:6, 2:17].all() and cells_with(result, ROOF)[10, 8:10].all()
         assert "1 painted cell(s), first at 17,17" in result.notes[0]
+
+
+def test_a_sketch_inside_a_redraw_gets_its_beach_and_leaves_the_rest_alone(learned, game):
+    layers = {"Ground": np.full((20, 20), GRASS), "Collision": np.zeros((20, 20), int)}
+    source = read_source(elsewhere(game, "meadow", layers), learned.tileset)
+    sketch = np.full((20, 20), -1)
+    sketch[8:11, 7:13] = learned.tileset.names.index(f"land:{WATER - 1}")
+    [result] = learned.generate(seed=0, source=replace(source, sketch=sketch), region=(4, 5, 12, 9))
+    assert cells_with(result, WATER)[8:11, 7:13].all() and pairs(result.tiles) <= known_pairs(learned)
+    outside = np.ones((20, 20), bool)
+    outside[5:14, 4:16] = False
+    assert (result.tiles == source.tiles)[outside].all()
 
 
 def test_counts_and_bans_name_a_stack_by_any_of_its_tiles(learned):

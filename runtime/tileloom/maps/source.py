@@ -21,6 +21,8 @@ class Source:
     beneath: Grid = field(repr=False)
     # Of a layered map: which cells really are solid, whatever their stacks usually are.
     solid: Array | None = field(default=None, repr=False, kw_only=True)
+    # Of a layered map: tiles that are wished for in the cells to draw, and else UNDRAWN.
+    sketch: Grid | None = field(default=None, repr=False, kw_only=True)
     file: object = None  # what `tileloom.formats` needs to write a redraw into a copy of the file
 
     @classmethod

@@ -53,10 +53,14 @@ class ExampleJob(Job):
         self.request, self.profile = request, profile
 
         is_redraw = request.region is not None or request.vary or request.keep
-        if isinstance(source, Source) and stacks and not is_redraw and empty_cells(source.tiles, stacks).any():
-            known = np.bincount(self.library.right.ravel(), minlength=len(profile.tileset)) > 0
-            self.sketch = Sketch(source.tiles, stacks, known)
-            request = replace(request, source=replace(source, tiles=np.full(source.tiles.shape, UNDRAWN)))
+        if isinstance(source, Source) and stacks:
+            wished = source.sketch
+            if wished is None and not is_redraw and empty_cells(source.tiles, stacks).any():
+                wished, undrawn = source.tiles, np.full(source.tiles.shape, UNDRAWN)
+                request = replace(request, source=replace(source, tiles=undrawn, solid=None))
+            if wished is not None:
+                known = np.bincount(self.library.right.ravel(), minlength=len(profile.tileset)) > 0
+                self.sketch = Sketch(wished, stacks, known)
         self.resolve_cells(request, profile)
         free = kept_cells(request, self.source, self.region) == UNDRAWN
         self.library = self.library.knowing([self.source.tiles] if (self.source.tiles != UNDRAWN).any() else [])
@@ -64,7 +68,7 @@ class ExampleJob(Job):
         self.chooser = Chooser(request, self.library, self.source, free, like, wishes)
 
         self.inner, notes = replace(request, like=None), self.sketch.notes() if self.sketch else []
-        if self.source.solid is not None and not (self.sketch or request.raw or request.connected is not None):
+        if self.source.solid is not None and not (request.raw or request.connected is not None):
             self.inner = self._with_passages(self.inner, self.source.solid, free)
         try:
             first = self._first_narrowed()
@@ -102,6 +106,8 @@ class ExampleJob(Job):
     def _with_passages(self, request: Request, solid: Array, free: Array) -> Request:
         """A way through a tile that is usually solid, such as a door, is kept as it is."""
         source = self.source
+        if self.sketch:  # the ways go round a painted pond
+            solid = np.where(self.sketch.painted, ~source.tileset.walkable[self.sketch.tiles], solid)
         ways = passages(solid, source.locked, free)
         kept = ways & ~source.tileset.walkable[source.tiles]
         if not ways.any() or not (free & ~kept).any():

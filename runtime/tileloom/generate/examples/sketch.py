@@ -4,7 +4,7 @@ import numpy as np
 
 from tileloom.generate.canvas import Canvas
 from tileloom.generate.examples.selection import Selection
-from tileloom.maps import Array, Grid
+from tileloom.maps import UNDRAWN, Array, Grid
 from tileloom.maps.bit_sets import to_bits
 from tileloom.maps.stacks import Stacks
 
@@ -16,7 +16,7 @@ def empty_cells(tiles: Grid, stacks: Stacks) -> Array:
 class Sketch:
     def __init__(self, tiles: Grid, stacks: Stacks, known: Array) -> None:
         """`known` says which stacks finished maps have. A roof that was painted on nothing may have any ground."""
-        self.tiles, self.painted = tiles, ~empty_cells(tiles, stacks)
+        self.tiles, self.painted = tiles, (tiles != UNDRAWN) & ~empty_cells(tiles, stacks)
         with_top: dict[int, list[int]] = {}
         for stack in np.flatnonzero(known).tolist():
             for picture in stacks.shown[stack]:
