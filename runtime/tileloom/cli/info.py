@@ -8,6 +8,7 @@ from tileloom import __version__
 from tileloom.cli.console import say
 from tileloom.cli.options import device_option
 from tileloom.errors import listed
+from tileloom.options import spell_count
 
 if TYPE_CHECKING:
     from tileloom.generate.profile import Profile
@@ -54,6 +55,7 @@ def _show_tiles(tileset: "TileSet") -> None:
 
 
 def _show_stacks(tileset: "TileSet", stacks: "Stacks") -> None:
+    from tileloom.maps.described_roles import described_roles
     from tileloom.maps.stored_stacks import EDITORS
 
     project, (width, height) = stacks.project, stacks.project.cell_size
@@ -65,6 +67,8 @@ def _show_stacks(tileset: "TileSet", stacks: "Stacks") -> None:
     _row("editor", f"{EDITORS[project.editor]}, with cells of {width}x{height} pixels")
     _row("layers", listed(layers))
     _row("stacks", f"{len(tileset):,}, of {len(stacks.parts):,} tiles; {solid:,} are solid")
+    for line in described_roles(tileset):
+        _row("role", line)
 
     names = [stacks.parts[one.part].names for one in placed if stacks.parts[one.part].names]
     _row("tilesets", listed(_commonest_first(first.rpartition(":")[0] for first, *_ in names)))
@@ -87,13 +91,19 @@ def _show_generator(profile: "Profile") -> None:
         levels = list(condition.levels)
         if condition.is_density or condition.name in ("rooms", "branches"):
             ranges = (condition.count_range(label, area) for label in range(len(levels)))
-            levels = [f"{name} ({a}..{b if b < area else ''})" for name, (a, b) in zip(levels, ranges, strict=True)]
+            levels = [f"{name} ({_span(*span, area)})" for name, span in zip(levels, ranges, strict=True)]
         _row("" if index else "conditions", f"{condition.name}: {', '.join(levels)}")
-    rules = ["connected"] * profile.connected + ["allowed neighbours"] * bool(
-        profile.tileset.neighbours or profile.examples
-    )
-    rules += [f"{name}={least}{'..' * (most is None)}" for name, (least, most) in profile.counts.items()]
+    rules = ["connected"] if profile.connected else []
+    if profile.tileset.neighbours or profile.examples:
+        rules.append("allowed neighbours")
+    rules += [spell_count(name, least, most) for name, (least, most) in profile.counts.items()]
     _row("rules on", ", ".join(rules) or "none")
+
+
+def _span(least: int, most: int, area: int) -> str:
+    if most >= area:
+        return f"{least} or more"
+    return str(least) if least == most else f"{least} to {most}"
 
 
 def _row(heading: str, text: str) -> None:

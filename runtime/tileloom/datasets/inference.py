@@ -44,7 +44,7 @@ def infer_tileset(uses: Mapping[TileInfo, int], legend: Legend) -> TileSet:
     tiles: list[Tile] = []
     for infos in groups.values():
         first, name = infos[0], _name(infos[0], main)
-        guess = guess_role(first.names or [name], first.tags)
+        guess = guess_role(first.names or [name], first.tags, first.role)
         glyph = first.glyph or (guess.glyph if guess and guess.glyph not in glyphs else next(spare))
         glyphs.add(glyph)
         own = list(dict.fromkeys((m.tileset, m.number, "" if first.group else m.flips) for m in infos))

@@ -5,8 +5,9 @@ from collections import Counter
 import numpy as np
 
 from tileloom.datasets.loading import DataSet
-from tileloom.errors import MOST_LISTED, listed
+from tileloom.errors import MOST_LISTED, counted, listed
 from tileloom.maps import Array
+from tileloom.maps.described_roles import described_roles
 from tileloom.maps.stacks import Stacks
 from tileloom.maps.tileset import TileSet
 
@@ -29,11 +30,11 @@ def describe(data: DataSet) -> list[str]:
 def summary(data: DataSet) -> list[str]:
     tileset, sizes = data.tileset, Counter(f"{grid.shape[1]}x{grid.shape[0]}" for grid in data.grids)
     uses = _uses(data)
-    files = "1 file" if data.files == 1 else f"{data.files:,} files"
     lines = [
-        f"maps     {len(data.grids):,} from {files}, {uses.sum():,} cells",
+        f"maps     {len(data.grids):,} from {counted(data.files, 'file')}, {uses.sum():,} cells",
         f"sizes    {listed([f'{size} ({maps:,})' for size, maps in sizes.most_common()])}",
         *(_stack_lines(data, tileset.stacks, uses) if tileset.stacks else _tile_lines(data, uses)),
+        *(f"role     {line}" for line in described_roles(tileset)),
         *(f"skipped  {reason}" for reason in data.skipped[:MOST_LISTED]),
     ]
     if len(data.skipped) > MOST_LISTED:
@@ -64,9 +65,7 @@ def _stack_lines(data: DataSet, stacks: Stacks, uses: Array) -> list[str]:
         layers.sort(key=lambda name: -in_stacks[name.casefold()])
     above = {placed.layer.casefold() for stack in stacks.stacks for placed in stack if placed.above}
     over_player = [name for name in layers if name.casefold() in above]
-    origins = [
-        f"{origin or 'nothing'} (in {maps:,} map{'s' * (maps > 1)})" for origin, maps in data.collision.most_common()
-    ]
+    origins = [f"{origin or 'nothing'} (in {counted(maps, 'map')})" for origin, maps in data.collision.most_common()]
     walls = data.tileset.having("wall")
     return [
         f"layers   {listed(layers)}",

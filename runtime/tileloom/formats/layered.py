@@ -49,6 +49,9 @@ class Layers:
     solid: Array  # [height, width]
     # [height, width]: 0, or a code under 2**31 for the parts of other cells' tiles' shapes that lie on the cell.
     overhangs: Array | None = None
+    # [height, width]: places in CELL_ROLES, for ladders and the like. A role comes with the cell's tiles or their
+    # layers, so nothing else is written for it. A solid cell's role does not count.
+    roles: Array | None = None
 
 
 class LayeredMap(ABC):

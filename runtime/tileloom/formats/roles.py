@@ -1,9 +1,11 @@
 """What the words in a designer's names and tags suggest about a tile."""
 
-import re
-from collections.abc import Iterable
-from itertools import pairwise
+from collections.abc import Sequence
 from typing import NamedTuple
+
+from tileloom.formats.movement_roles import CLIMBED, MOVING, foremost, role_named
+from tileloom.formats.words import PASSABLE, SOLID, affirmed
+from tileloom.maps.movement import LEDGES
 
 
 class Guess(NamedTuple):
@@ -23,42 +25,42 @@ GUESSES = (
     Guess("box crate", "item", "B", "#e9b44c", "crate"),
     Guess("goal target", "item", "o", "#80ed99", "target"),
     Guess("resource item gold coin key gem treasure pickupable collectable", "item", "$", "#ffd166", "gem"),
-    Guess("ladder", "floor", "H", "#d9c7a3", "ladder"),
-    Guess("rope", "floor", "-", "#d9c7a3", "rope"),
     Guess("floor empty passable air", "floor", ".", "#2b2d42", "floor"),
     Guess("void", "wall", "_", "#08080c", ""),
     Guess("diggable breakable brick", "wall", "%", "#b0766a", "bricks"),
     Guess("water lava", "wall", "~", "#3a6ea5", "water"),
-    Guess("block", "wall", "X", "#5e9c8f", "crate"),
-    Guess("wall solid collision collides stone rock dirt", "wall", "#", "#8d99ae", "bricks"),
+    Guess("block cannon", "wall", "X", "#5e9c8f", "crate"),
+    Guess("wall solid collision collide stone rock dirt", "wall", "#", "#8d99ae", "bricks"),
 )
 PLAIN_FLOOR = next(guess for guess in GUESSES if "floor" in guess.words)
 PLAIN_WALL = GUESSES[-1]
-# Words that state how a tile behaves, and so rule out the guesses that other words only suggest.
-SOLID_WORDS = {"solid", "collision", "collide", "collidable", "impassable"}
-PASSABLE_WORDS = {"passable", "walkable"}
-NEGATIONS = ("no", "non", "not")
+MOVEMENT_GUESSES = {
+    "ladder": Guess("", "ladder", "H", "#d9c7a3", "ladder"),
+    "rope": Guess("", "rope", "-", "#d9c7a3", "rope"),
+    "platform": Guess("", "platform", "=", "#b08968", ""),
+    "hazard": Guess("", "hazard", "!", "#f3722c", ""),
+    **{ledge: Guess("", ledge, glyph, "#90be6d", "") for ledge, glyph in zip(LEDGES, "^v<>", strict=True)},
+}
 
 
-def guess_role(names: Iterable[str], tags: Iterable[str] = ()) -> Guess | None:
-    named, tagged = words_in(names), words_in(tags)
+def guess_role(names: Sequence[str], tags: Sequence[str] = (), stated: str = "") -> Guess | None:
+    """`stated` is a role of movement that the tile is known to have."""
+    named, tagged = affirmed(names), affirmed(tags)
+    is_solid = bool((named | tagged) & SOLID)
+    role = foremost(map(role_named, names)) or foremost(map(role_named, tags))
+    is_doubtful = (is_solid and role in CLIMBED) or (named | tagged) & MOVING
+    if stated or (role and not is_doubtful):
+        return MOVEMENT_GUESSES[stated or role]
+
+    # Words that state how a tile behaves rule out the guesses that other words only suggest.
     allowed, default = list(GUESSES), None
-    if (named | tagged) & SOLID_WORDS:
+    if is_solid:
         # A door or an enemy is solid too, but only until it is dealt with. As a wall, it would cut the map in two.
         allowed, default = [guess for guess in GUESSES if guess.role in ("wall", "gate")], PLAIN_WALL
-    elif tagged & PASSABLE_WORDS:
+    elif tagged & PASSABLE:
         allowed, default = [guess for guess in GUESSES if guess.role != "wall"], PLAIN_FLOOR
     for words in (named, tagged):
         for guess in allowed:
-            if words & words_in([guess.words]):
+            if words.intersection(guess.words.split()):
                 return guess
     return default
-
-
-def words_in(texts: Iterable[str]) -> set[str]:
-    """In lower case and without a final s. A word that is denied, as in `non-solid`, is left out."""
-    found = set()
-    for text in texts:
-        words = [word.lower() for word in re.findall(r"[A-Z]?[a-z]+|[A-Z]+", text)]
-        found |= {word.removesuffix("s") for before, word in pairwise(["", *words]) if before not in NEGATIONS}
-    return found

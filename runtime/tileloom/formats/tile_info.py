@@ -15,6 +15,7 @@ class TileInfo(NamedTuple):
     names: tuple[str, ...] = ()  # a tile with one of these names is this one; the first that matches wins
     group: str = ""  # when a tile set is inferred, those of one group become one tile with this name
     tags: tuple[str, ...] = ()  # words that hint at the role
+    role: str = ""  # one of MOVEMENT_ROLES, where the file plainly says so
     colour: str = ""
     terrain: tuple[tuple[int, tuple[int, ...]], ...] = ()  # each of Tiled's Wang sets that it is in, and its Wang id
     scripted: bool = False  # it does something of its own, so it is never put in a new place

@@ -19,7 +19,6 @@ LOOK_FEATURES = LOOK_SIDE * LOOK_SIDE * 3  # a stack's picture as 4x4 pixels of 
 NO_PICTURE = -1
 OPAQUE = b"\xff"
 Setup = dict[str, Any]  # see formats/layered.py
-StackKey = tuple[tuple[int, ...], int]  # what is shown of a stack, and its overhang
 Folder = str | os.PathLike[str]
 FILE = "file:"  # starts each path in a Setup
 
@@ -64,7 +63,7 @@ class Project:
 
 @dataclass(frozen=True, eq=False)
 class Stacks:
-    """Cells that look the same are one stack, which is written as its commonest form."""
+    """Cells that look and act the same are one stack, which is written as its commonest form."""
 
     stacks: tuple[tuple[Placed, ...], ...]  # by tile id, each from the bottom up
     shown: tuple[tuple[int, ...], ...]  # by tile id: the pictures that can be seen of it, from the bottom up
@@ -103,10 +102,6 @@ class Stacks:
         tilesets = tuple(change_paths(setup, change) for setup in self.tilesets)
         project = replace(self.project, blank=change_paths(self.project.blank, change))
         return replace(self, tilesets=tilesets, project=project)
-
-    @cached_property
-    def stack_ids(self) -> dict[StackKey, int]:
-        return {(shown, self.overhangs.get(index, 0)): index for index, shown in enumerate(self.shown)}
 
     @cached_property
     def part_ids(self) -> dict[tuple[int, str, str], int]:

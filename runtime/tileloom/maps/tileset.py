@@ -51,7 +51,7 @@ STACK_KEYS = ("name", "glyph", "role", "colour", "density")  # all that a stack'
 class Tile:
     name: str
     glyph: str
-    role: str = "floor"  # every role but "wall" can be walked on
+    role: str = "floor"  # every role but "wall" and "hazard" can be walked on
     density: bool = False  # whether the model gets a low/medium/high condition for this tile
     look: Look = field(default_factory=Look)
     editor: EditorTiles = NO_EDITOR_TILES
@@ -163,7 +163,7 @@ class TileSet:
 
     @cached_property
     def walkable(self) -> Array:
-        return ~self.having("wall")
+        return ~self.having("wall", "hazard")
 
     @cached_property
     def beside(self) -> Beside:
@@ -183,8 +183,10 @@ class TileSet:
         """For each tile id, whether it is among the names, which may include `walkable` and `solid`."""
         chosen = np.zeros(len(self), bool)
         for name in [names] if isinstance(names, str) else names:
-            if name in GROUPS:
-                chosen |= self.walkable == (name == "walkable")
+            if name == "walkable":
+                chosen |= self.walkable
+            elif name == "solid":
+                chosen |= self.having("wall")
             elif self.stacks and (named := self.stacks.named(name)).any():
                 chosen |= named
             else:

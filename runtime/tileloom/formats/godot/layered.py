@@ -70,6 +70,7 @@ class GodotMap(LayeredMap):
         tiles: dict[EditorTile, int] = {}
         tilesets: list[Setup] = []
         collision = TileCollision.none(self._found.shape)
+        roles = np.zeros(self._found.shape, np.uint8)
         for plane in self._found.planes:
             tileset = plane.layer.tileset
             if tileset.setup not in tilesets:
@@ -82,4 +83,5 @@ class GodotMap(LayeredMap):
             cells = np.array([*places, EMPTY], np.int32)[np.searchsorted(used, codes)]
             layers.append(Layer(plane.name, cells, plane.above, plane.layer.shown, plane.layer.opacity))
             plane.add_collision(collision, codes)
-        return Layers(layers, list(tiles), tilesets, collision.solid, collision.overhangs)
+            roles = np.maximum(roles, plane.roles(codes))
+        return Layers(layers, list(tiles), tilesets, collision.solid, collision.overhangs, roles)

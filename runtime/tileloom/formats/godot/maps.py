@@ -8,12 +8,13 @@ import numpy as np
 
 from tileloom.errors import FileError
 from tileloom.formats.contents import MAX_MAP_CELLS, check_size
-from tileloom.formats.godot import names
 from tileloom.formats.godot.cells import NO_TILE
 from tileloom.formats.godot.collision import Collision
 from tileloom.formats.godot.scenes import Node, Scene
 from tileloom.formats.godot.tile_layers import TileLayer
+from tileloom.formats.movement_roles import CELL_ROLES
 from tileloom.formats.tile_collision import TileCollision
+from tileloom.formats.words import means_above, mentions
 from tileloom.maps import Array
 
 
@@ -40,6 +41,12 @@ class Plane:
         collision = TileCollision.none(codes.shape)
         self.add_collision(collision, codes)
         return collision.solid
+
+    def roles(self, codes: Array) -> Array:
+        """See `Layers.roles`."""
+        used = np.unique(codes)
+        roles = ["" if code == NO_TILE else self.collision.role(code) for code in used.tolist()]
+        return np.array([CELL_ROLES.index(role) for role in roles], np.uint8)[np.searchsorted(used, codes)]
 
     def add_collision(self, collision: TileCollision, codes: Array) -> None:
         if self.collision.origins():
@@ -74,10 +81,10 @@ def check_total(maps: list[SceneMap]) -> None:
 
 def player_z(layers: list[TileLayer], standing: list[Node]) -> int:
     """The z_index at which things stand on the map. The lowest layer is never over them."""
-    bodies = [node for node in standing if node.type == "CharacterBody2D" or names.mentions(node.name, {"player"})]
+    bodies = [node for node in standing if node.type == "CharacterBody2D" or mentions(node.name, {"player"})]
     usual = median_low(node.z_index for node in bodies or standing) if standing else 0
     return max(usual, layers[0].z_index)
 
 
 def is_above(layer: TileLayer, player_z: int) -> bool:
-    return layer.z_index > player_z or names.mentions(layer.name, names.ABOVE)
+    return layer.z_index > player_z or means_above(layer.name)

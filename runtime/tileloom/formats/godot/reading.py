@@ -67,7 +67,8 @@ def _collides(layer: TileLayer) -> bool:
     collision = Collision(layer, above=False)
     if not len(layer.records):
         return bool(collision.origins())
-    return any(collision.blocked(code) for code in np.unique(layer.records["code"]).tolist())
+    codes = np.unique(layer.records["code"]).tolist()
+    return any(collision.blocked(code) or collision.role(code) for code in codes)
 
 
 def _path_of(group: Group, groups: list[Group]) -> str:

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tileloom.formats.godot import names
 from tileloom.formats.godot.scenes import OWN_SPACES, Node, Scene
 from tileloom.formats.godot.tile_layers import TileLayer
+from tileloom.formats.words import mentions
 from tileloom.maps import Array
 
+OFF_THE_MAP = {"camera", "background", "parallax", "hud", "ui", "gui", "shadow", "music"}
 MAX_AREA_CELLS = 16  # a larger area is a zone, which holds nothing in place
 SHAPED = ("Area2D", "StaticBody2D", "AnimatableBody2D")
 POINTS = ("Marker2D", "CharacterBody2D", "RigidBody2D")
@@ -49,7 +50,7 @@ def fixed_cells(nodes: list[Node], to_cells: Array, shape: tuple[int, int]) -> A
 
 
 def _is_scenery(node: Node) -> bool:
-    return node.instance is not None and names.mentions(node.name, names.SCENERY)
+    return node.instance is not None and mentions(node.name, OFF_THE_MAP)
 
 
 def _stands(node: Node) -> bool:

@@ -89,13 +89,11 @@ class GodotTileSet:
         return AtlasTile(source, column, row, f"{tile}/", keys) if keys else None
 
     def names(self, number: str) -> tuple[str, ...]:
-        source_id, column, row, alternative = parts_of(number)
-        names = [f"{self.name}:{number}"]
+        source_id, column, row, _ = parts_of(number)
+        names = [f"{self.name}:{number}", self.scene_name(number)]
         source = self._source(source_id)
-        if source is None or self.section is None:
-            return tuple(names)
-        if scene := declaration(source.document, source.get(f"scenes/{alternative}/scene")):
-            names.append(PurePosixPath(str(scene.attributes.get("path", ""))).stem)
+        if source is None:
+            return (names[0],)
         if tile := self.atlas_tile(number):
             for key, (name, _) in self.custom_data.items():
                 value = source.get(tile.prefix + key)
@@ -103,11 +101,22 @@ class GodotTileSet:
                     names.append(name)
                 elif isinstance(value, str):
                     names.append(value)
-            terrain_set, terrain = source.get(f"{tile.prefix}terrain_set"), source.get(f"{tile.prefix}terrain")
-            names.append(str(self.section.get(f"terrain_set_{terrain_set}/terrain_{terrain}/name", "")))
+            names.append(self.terrain_name(tile))
             names.append(f"{self.name}:{source_id}/{column}/{row}")  # an alternative is also its base tile
         names.append(str(source.get("resource_name", "")))
         return tuple(dict.fromkeys(name for name in names if name))
+
+    def scene_name(self, number: str) -> str:
+        """Of a scene tile."""
+        source_id, _, _, alternative = parts_of(number)
+        source = self._source(source_id)
+        scene = source and declaration(source.document, source.get(f"scenes/{alternative}/scene"))
+        return PurePosixPath(str(scene.attributes.get("path", ""))).stem if scene else ""
+
+    def terrain_name(self, tile: AtlasTile) -> str:
+        assert self.section
+        terrain_set, terrain = (tile.source.get(tile.prefix + key) for key in ("terrain_set", "terrain"))
+        return str(self.section.get(f"terrain_set_{terrain_set}/terrain_{terrain}/name", ""))
 
     def _source(self, source_id: int) -> Section | None:
         if self.section is None:

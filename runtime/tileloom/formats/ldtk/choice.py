@@ -8,7 +8,7 @@ from tileloom.errors import FileError
 from tileloom.formats.contents import NoMaps, choose_layer
 from tileloom.formats.ldtk.document import Document
 from tileloom.formats.ldtk.layers import Json, layer_of
-from tileloom.formats.ldtk.meanings import is_above_by_name
+from tileloom.formats.words import means_above
 
 
 def painted_layers(document: Document) -> list[Json]:
@@ -50,7 +50,7 @@ def layers_above(document: Document) -> set[int]:
     """Their uids."""
     layers, players = document.layer_definitions, players_layer(document)
     higher = takewhile(lambda uid: uid != players, layers) if players is not None else ()
-    return {*higher, *(uid for uid, layer in layers.items() if is_above_by_name(layer))}
+    return {*higher, *(uid for uid, layer in layers.items() if means_above(layer["identifier"]))}
 
 
 def _instances(document: Document, uid: int) -> list[Json]:

@@ -14,12 +14,13 @@ from tileloom.formats.ldtk.blank import from_template, template
 from tileloom.formats.ldtk.choice import chosen_layers, has_parallax, layers_above, painted_layers
 from tileloom.formats.ldtk.document import WHAT, Document
 from tileloom.formats.ldtk.layers import Json, layer_of, read_values
-from tileloom.formats.ldtk.meanings import is_collision_layer, solid_tags, solid_values
+from tileloom.formats.ldtk.meanings import is_collision_layer, solid_tags, solid_values, tile_roles, value_role
 from tileloom.formats.ldtk.picture import has_auto_art, level_picture
 from tileloom.formats.ldtk.piles import parse, read_piles, spell
 from tileloom.formats.ldtk.placed import painted_over, resting_on, under_entities
 from tileloom.formats.ldtk.repainting import Repainting
 from tileloom.formats.ldtk.tilesets import FORMAT, Tilesets, is_same_tileset
+from tileloom.formats.movement_roles import CELL_ROLES, role_named
 from tileloom.maps import Array
 from tileloom.maps.stacks import Setup
 
@@ -58,7 +59,11 @@ def _maps(document: Document, names: Sequence[str]) -> list[LayeredMap]:
 def _counts(document: Document, layer: Json) -> bool:
     """The game reads an IntGrid, and the rules draw from it, even if it is hidden."""
     definition = document.layer_definitions[layer["layerDefUid"]]
-    return layer.get("visible", True) or layer["__type"] == "IntGrid" or is_collision_layer(definition)
+    return layer.get("visible", True) or layer["__type"] == "IntGrid" or _marks_cells(definition)
+
+
+def _marks_cells(definition: Json) -> bool:
+    return is_collision_layer(definition) or bool(role_named(definition["identifier"]))
 
 
 def _shape(layer: Json) -> tuple[int, int]:
@@ -126,6 +131,7 @@ class LevelMap(LayeredMap):
         tilesets = [setup for index, setup in enumerate(self.setups) if setup not in self.setups[:index]]
         places: dict[EditorTile, int] = {}
         layers, solid = [], np.zeros(_shape(self.layers[0]), bool)
+        roles = np.zeros(solid.shape, np.uint8)
         for index, (definition, layer) in enumerate(zip(self.definitions, self.layers, strict=True)):
             tileset, cells = tilesets.index(self.setups[index]), np.full(solid.shape, EMPTY, np.int32)
             name, is_above = definition["identifier"], definition["uid"] in above
@@ -134,16 +140,23 @@ class LevelMap(LayeredMap):
                 for value in np.unique(values[values != 0]).tolist():
                     cells[values == value] = places.setdefault(EditorTile(tileset, str(value)), len(places))
                 solid |= np.isin(values, [value["value"] for value in solid_values(definition)])
+                for known in definition["intGridValues"]:
+                    if role := value_role(definition, known):
+                        np.maximum(roles, CELL_ROLES.index(role), out=roles, where=values == known["value"])
                 layers.append(Layer(name, cells, is_above))
                 continue
-            tagged = {tile for tag in solid_tags(self.tilesets.of_layer(layer) or {}) for tile in tag["tileIds"]}
-            is_collision = is_collision_layer(definition)
+            own_tileset = self.tilesets.of_layer(layer) or {}
+            tagged = {tile for tag in solid_tags(own_tileset) for tile in tag["tileIds"]}
+            role_of, is_collision = tile_roles(own_tileset), is_collision_layer(definition)
             for cell, pile in read_piles(layer).items():
                 cells.flat[cell] = places.setdefault(EditorTile(tileset, *spell(pile)), len(places))
-                solid.flat[cell] |= is_collision or any(piece.tile in tagged for piece in pile)
-            visible = bool(layer.get("visible", True)) or not is_collision
+                for piece in pile:
+                    role = role_of.get(piece.tile) or role_named(name)
+                    roles.flat[cell] = max(roles.flat[cell], CELL_ROLES.index(role))
+                    solid.flat[cell] |= not role and (is_collision or piece.tile in tagged)
+            visible = bool(layer.get("visible", True)) or not _marks_cells(definition)
             layers.append(Layer(name, cells, is_above, visible, float(layer.get("__opacity", 1))))
-        return Layers(layers, list(places), tilesets, solid)
+        return Layers(layers, list(places), tilesets, solid, roles=roles)
 
     def _sources(self, index: int) -> list[str]:
         """What makes cells of a layer solid, in words."""

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tileloom.formats.layered import EMPTY, Layer, LayeredMap
+from tileloom.formats.movement_roles import role_named
 from tileloom.formats.stacks.looks import NEARLY_OPAQUE
 from tileloom.maps.stacks import Placed, Setup
 
@@ -57,6 +58,7 @@ class Arranger:
     def unseen_slot(self, tile: Wanted) -> Slot | None:
         """None is ever added: a map without such a layer keeps its collision in some other way."""
         slots = [slot for slot in self.slots if not slot.layer.visible and self._takes(slot, tile.tileset)]
+        slots = [slot for slot in slots if role_named(slot.layer.name) == role_named(tile.placed.layer)]
         return min(slots, key=lambda slot: _name_cost(slot, tile.placed), default=None)
 
     def _best(self, tiles: Sequence[Wanted]) -> tuple[Step, ...]:
@@ -110,4 +112,5 @@ def _name_cost(slot: Slot, placed: Placed) -> int:
 def _is_alike(layer: Layer, placed: Placed) -> bool:
     """Whether a tile would look and behave there as it did on its own layer."""
     as_opaque = min(layer.opacity, placed.opacity) >= NEARLY_OPAQUE or layer.opacity == placed.opacity
-    return layer.visible and layer.above == placed.above and as_opaque
+    same_role = role_named(layer.name) == role_named(placed.layer)
+    return layer.visible and layer.above == placed.above and as_opaque and same_role

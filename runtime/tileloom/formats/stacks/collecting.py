@@ -2,11 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from tileloom.errors import FileError
 from tileloom.formats.layered import EMPTY, Layer, LayeredMap
+from tileloom.formats.movement_roles import CELL_ROLES
 from tileloom.formats.stacks.columns import columns_of
 from tileloom.formats.stacks.editors import check_grid
 from tileloom.formats.stacks.looks import in_sight, look_of
@@ -21,7 +23,6 @@ from tileloom.maps.stacks import (
     Placed,
     Project,
     Setup,
-    StackKey,
     Stacks,
     setup_key,
 )
@@ -31,6 +32,14 @@ from tileloom.pictures.stack_art import stack_squares
 Form = tuple[Placed, ...]
 # How many cells have each form and are solid, or not. It is None in maps that have no collision.
 Votes = dict[tuple[Form, bool | None], int]
+
+
+class StackKey(NamedTuple):
+    """What makes cells one stack."""
+
+    shown: tuple[int, ...]
+    overhang: int
+    role: str  # one of CELL_ROLES
 
 
 class TooManyStacks(FileError):
@@ -47,7 +56,7 @@ class Collector:
         self.tilesets, self.tileset_ids = list(base.tilesets), base.tileset_ids.copy()
         self.parts, self.part_ids = list(base.parts), base.part_ids.copy()
         self.pictures, self.picture_ids = list(base.pictures), base.picture_ids.copy()
-        self.stack_ids = base.stack_ids.copy()
+        self.stack_ids = _known_ids(known)
         self.votes: dict[StackKey, Votes] = {}  # for each new stack
         self.layer_order = list(project.layer_order)
 
@@ -58,10 +67,10 @@ class Collector:
         part_of = self.parts_of(found, columns.tiles)
         forms = _forms(found.content.layers, columns.tiles, part_of)
         ids = []
-        for form, solid, overhang, uses in zip(
-            forms, columns.solid.tolist(), columns.overhangs.tolist(), columns.uses.tolist(), strict=True
-        ):
-            ids.append(self._vote(form, overhang, solid if found.collision else None, uses))
+        about = columns.solid, columns.overhangs, columns.roles, columns.uses
+        for form, solid, overhang, role, uses in zip(forms, *(each.tolist() for each in about), strict=True):
+            key = StackKey(self._shown(form), overhang, CELL_ROLES[role])
+            ids.append(self._vote(key, form, solid if found.collision else None, uses))
             if len(self.stack_ids) > MAX_STACKS:
                 raise TooManyStacks(
                     f"with {found.path}, the maps have more than the limit of {MAX_STACKS:,} different cells;"
@@ -101,8 +110,8 @@ class Collector:
         final = np.arange(len(self.stack_ids))
         final[[self.stack_ids[key] for key in keys]] = np.arange(len(base.stacks), len(final))
 
-        shown = [seen for seen, _ in keys]
-        overhangs = {index: code for index, (_, code) in enumerate(keys, len(base.stacks)) if code}
+        shown = [key.shown for key in keys]
+        overhangs = {index: key.overhang for index, key in enumerate(keys, len(base.stacks)) if key.overhang}
         solid = [_is_solid(self.votes[key]) for key in keys]
         forms = [_usual_form(self.votes[key], is_solid) for key, is_solid in zip(keys, solid, strict=True)]
         squares = stack_squares(shown, self.pictures, LOOK_SIDE)
@@ -116,16 +125,19 @@ class Collector:
             project=replace(self.project, layer_order=tuple(self.layer_order)),
             overhangs={**base.overhangs, **overhangs},
         )
-        tiles = tuple(new_tiles(stacks, solid, self.known))
+        roles = ["wall" if is_solid else key.role or "floor" for key, is_solid in zip(keys, solid, strict=True)]
+        tiles = tuple(new_tiles(stacks, roles, self.known))
         if self.known:
             tileset = replace(self.known, tiles=self.known.tiles + tiles, stacks=stacks)
         else:
             tileset = TileSet(tiles, stacks=stacks)
         return tileset, [final[grid] for grid in grids]
 
-    def _vote(self, form: Form, overhang: int, solid: bool | None, uses: int) -> int:
+    def _shown(self, form: Form) -> tuple[int, ...]:
         parts = self.parts
-        key = tuple([parts[placed.part].picture for placed in in_sight(form, parts, self.pictures)]), overhang
+        return tuple([parts[placed.part].picture for placed in in_sight(form, parts, self.pictures)])
+
+    def _vote(self, key: StackKey, form: Form, solid: bool | None, uses: int) -> int:
         index = self.stack_ids.setdefault(key, len(self.stack_ids))
         if index >= len(self.base.stacks):
             votes = self.votes.setdefault(key, {})
@@ -145,6 +157,16 @@ class Collector:
             if name not in self.layer_order:
                 self.layer_order.insert(place, name)
             place = self.layer_order.index(name) + 1
+
+
+def _known_ids(known: TileSet | None) -> dict[StackKey, int]:
+    if not (known and known.stacks):
+        return {}
+    overhangs = known.stacks.overhangs
+    return {
+        StackKey(shown, overhangs.get(index, 0), tile.role if tile.role in CELL_ROLES else ""): index
+        for index, (shown, tile) in enumerate(zip(known.stacks.shown, known.tiles, strict=True))
+    }
 
 
 def _forms(layers: Sequence[Layer], columns: Array, part_of: dict[int, int]) -> list[Form]:

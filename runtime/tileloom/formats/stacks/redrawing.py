@@ -11,6 +11,7 @@ from tileloom.formats.stacks.brushes import Brushes
 from tileloom.formats.stacks.columns import columns_of
 from tileloom.formats.stacks.looks import in_sight
 from tileloom.maps import UNDRAWN, Array, Grid
+from tileloom.maps.movement import MOVEMENT_ROLES
 from tileloom.maps.stacks import Placed, Redrawn
 from tileloom.maps.tileset import TileSet
 
@@ -35,6 +36,7 @@ class Painter:
         assert tileset.stacks
         self.found, self.before, self.stacks = found, before, tileset.stacks
         self.is_solid = np.append(tileset.having("wall"), False)  # the last is for UNDRAWN
+        self.has_role = tileset.having(*MOVEMENT_ROLES)
         self.arranger, self.brushes = Arranger(found), Brushes(found, self.stacks)
         self.own_slots = list(self.arranger.slots)
 
@@ -67,7 +69,8 @@ class Painter:
             return self._own_column(stack, visible=True)
         form = [placed for placed in self.stacks.stacks[stack] if placed.visible]
         seen = in_sight(form, self.stacks.parts, self.stacks.pictures)
-        if len(seen) < len(form) and not self.arranger.has_room([self._wanted(placed) for placed in form]):
+        can_do_without = len(seen) < len(form) and not self.has_role[stack]  # a role may come from a covered tile
+        if can_do_without and not self.arranger.has_room([self._wanted(placed) for placed in form]):
             form = seen  # no layer is added for tiles that nobody can see
         slots = self.arranger.arrange([self._wanted(placed) for placed in form])
         return {slot: self.brushes.place_of(placed.part) for slot, placed in zip(slots, form, strict=True)}

@@ -14,12 +14,12 @@ from tileloom.formats.tiled.blocks import Document
 from tileloom.formats.tiled.composing import json_part, storage_of, xml_part
 from tileloom.formats.tiled.habits import Habits
 from tileloom.formats.tiled.json_document import JsonDocument
-from tileloom.formats.tiled.meanings import words
 from tileloom.formats.tiled.outline import Outline
 from tileloom.formats.tiled.properties import typed_properties, with_paths
 from tileloom.formats.tiled.setups import stored_path, written_path
 from tileloom.formats.tiled.whole_map import WholeMap
 from tileloom.formats.tiled.xml_document import XmlDocument
+from tileloom.formats.words import words
 from tileloom.maps.stacks import Setup
 
 MAP_SUFFIXES = (*XmlDocument.suffixes, *JsonDocument.suffixes)
@@ -84,7 +84,7 @@ def _emptied(part: Outline, origin: Path) -> Outline:
 
 def _belongs_to_one_map(item: Outline, origin: Path) -> bool:
     """By its name, or because its value is the name of this map or of one beside it."""
-    if words(item["name"]) & OWN_WORDS:
+    if OWN_WORDS.intersection(words(item["name"])):
         return True
     value = item["value"]
     if not isinstance(value, str) or not value:

@@ -52,8 +52,7 @@ def _kind(barrier: Barrier) -> Outline:
 
 def _marker(whole: WholeMap) -> Setup | None:
     for place, layer in enumerate(whole.layers):
-        ids = layer.gids & ID_BITS
-        if layer.is_collision and ids.any():
+        if layer.is_collision and (ids := whole.blocking(layer) & ID_BITS).any():
             used, counts = np.unique(ids[ids > 0], return_counts=True)
             if found := locate(whole.tilesets, int(used[counts.argmax()])):
                 return {"layer": place, "tileset": whole.setup(found[0]), "number": found[1]}

@@ -103,4 +103,4 @@ class TiledLayers(LayeredMap):
         for layer in whole.layers:
             cells = places[np.searchsorted(used, layer.gids)]
             layers.append(Layer(layer.source.name, cells, layer.above, not layer.is_collision, layer.source.opacity))
-        return Layers(layers, list(tiles), tilesets, solid, whole.by_tiles.overhangs)
+        return Layers(layers, list(tiles), tilesets, solid, whole.by_tiles.overhangs, whole.roles())

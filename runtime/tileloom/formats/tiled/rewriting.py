@@ -19,6 +19,7 @@ from tileloom.formats.tiled.meanings import is_collision_layer, says_solid
 from tileloom.formats.tiled.numbering import Numbering
 from tileloom.formats.tiled.objects import Footprints
 from tileloom.formats.tiled.outline import Layer, Outline
+from tileloom.formats.tiled.tile_roles import without_roles
 from tileloom.formats.tiled.tile_shapes import tile_collision
 from tileloom.formats.tiled.whole_map import TileLayer, WholeMap
 from tileloom.formats.tiled.xml_document import XmlDocument
@@ -39,9 +40,8 @@ class Painted(NamedTuple):
             return self.own.is_collision
         return not self.wanted.visible and is_collision_layer(Layer(self.wanted.name, {"visible": False}, (0, 0)))
 
-    @property
-    def filled(self) -> Array:
-        return self.gids & ID_BITS != 0
+    def blocking(self, footprints: Footprints) -> Array:
+        return without_roles(self.gids, self.wanted.name, footprints)
 
 
 def rewritten(
@@ -66,13 +66,14 @@ def edit(whole: WholeMap, habits: Habits, old: Layers, content: Layers, drawn: A
 
     barriers = Barriers(whole, editing)
     solid = barriers.trim(drawn, changed)
+    footprints = Footprints(whole.path, whole.projection, numbering.tilesets)
     for layer in layers:
         if layer.marks_collision:
-            layer.gids[drawn & ~content.solid] = 0
+            layer.gids[drawn & ~content.solid & (layer.blocking(footprints) != 0)] = 0
         if layer.marks_collision or (layer.own and says_solid(layer.own.source.outline)):
-            solid |= layer.filled
-    shown = [layer.gids for layer in layers if not layer.marks_collision]
-    by_tiles = tile_collision(shown, whole.size, Footprints(whole.path, whole.projection, numbering.tilesets)).solid
+            solid |= layer.blocking(footprints) & ID_BITS != 0
+    shown = [layer.blocking(footprints) for layer in layers if not layer.marks_collision]
+    by_tiles = tile_collision(shown, whole.size, footprints).solid
     lacking = drawn & content.solid & ~solid & ~by_tiles
     if habits.marker and lacking.any():
         marks = [layer.gids for layer in layers if layer.own][habits.marker["layer"]]

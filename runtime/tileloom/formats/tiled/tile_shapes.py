@@ -6,7 +6,7 @@ import numpy as np
 
 from tileloom.formats.tile_collision import TileCollision
 from tileloom.formats.tiled.cells import flips_of
-from tileloom.formats.tiled.meanings import is_collision_object, says_solid
+from tileloom.formats.tiled.meanings import says_solid, shapes_of
 from tileloom.formats.tiled.objects import Footprints
 from tileloom.formats.tiled.outline import Outline
 from tileloom.formats.tiled.projection import Projection
@@ -26,6 +26,11 @@ def tile_collision(layers: Sequence[Array], size: tuple[int, ...], footprints: F
     return collision
 
 
+def fits_its_cell(gid: int, footprints: Footprints) -> bool:
+    picture = extent(Polygon(footprints.of_tile(gid)))
+    return max(picture.right - picture.left, picture.bottom - picture.top) <= 1
+
+
 def _solid_steps(gid: int, footprints: Footprints) -> Steps:
     """A tile that fits its cell is solid with any shape. A larger one is solid where its shapes lie."""
     if not (found := locate(footprints.tilesets, gid)):
@@ -33,20 +38,15 @@ def _solid_steps(gid: int, footprints: Footprints) -> Steps:
     tileset, number = found
     if not (tile := tileset.tiles.get(number)):
         return []
-    objects = (tile.get("objectgroup") or {}).get("objects", ())
-    shapes = [item for item in objects if is_collision_object(item, True) and _has_size(item)]
+    shapes = shapes_of(tile)
     if not shapes and not says_solid(tile):
         return []
-    picture = extent(Polygon(footprints.of_tile(gid)))
-    if max(picture.right - picture.left, picture.bottom - picture.top) <= 1:
+    if fits_its_cell(gid, footprints):
         return [(0, 0)]
+    picture = extent(Polygon(footprints.of_tile(gid)))
     if not shapes:
         return _covered(Polygon(points_of(picture)))
     return [step for item in shapes for step in _covered(_on_map(item, tileset, number, flips_of(gid), picture))]
-
-
-def _has_size(item: Outline) -> bool:
-    return bool(item.get("polygon") or item.get("polyline") or float(item.get("width", 0)))
 
 
 def _on_map(item: Outline, tileset: Tileset, number: int, flips: str, picture: Rectangle) -> Polygon:

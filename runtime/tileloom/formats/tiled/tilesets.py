@@ -14,6 +14,7 @@ from tileloom.formats.tile_info import TileInfo
 from tileloom.formats.tiled.cells import ID_BITS
 from tileloom.formats.tiled.identity import Identity
 from tileloom.formats.tiled.images import Version, file_version, image_digest, image_size, load_image
+from tileloom.formats.tiled.meanings import role_of_tile
 from tileloom.formats.tiled.names import unspelled
 from tileloom.formats.tiled.outline import Outline, class_of, properties_of
 from tileloom.formats.tiled.xml_document import tileset_outline
@@ -76,6 +77,7 @@ class Tileset:
             names=tuple(name for name in (group, class_name) if name),
             group=group,
             tags=tuple(tags),
+            role=role_of_tile(tile),
             terrain=self._terrain(number, flips),
         )
 

@@ -6,20 +6,25 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 from tileloom.errors import FileError
 from tileloom.formats.contents import MAX_MAP_CELLS, NoMaps, check_size
+from tileloom.formats.movement_roles import role_named
 from tileloom.formats.tile_collision import TileCollision
 from tileloom.formats.tiled.blocks import Document, assembled, check_orientation, filled_box, is_infinite, read_blocks
 from tileloom.formats.tiled.cells import ID_BITS
 from tileloom.formats.tiled.cover import Cover
 from tileloom.formats.tiled.map_objects import MapObjects
-from tileloom.formats.tiled.meanings import is_above, is_collision_group, is_collision_layer, says_solid
+from tileloom.formats.tiled.meanings import is_collision_group, is_collision_layer, says_solid
 from tileloom.formats.tiled.objects import Footprints
 from tileloom.formats.tiled.outline import Block, Box, Layer, layers_of
 from tileloom.formats.tiled.projection import Projection
 from tileloom.formats.tiled.setups import setup_of
+from tileloom.formats.tiled.tile_roles import tile_roles, without_roles
 from tileloom.formats.tiled.tile_shapes import tile_collision
 from tileloom.formats.tiled.tilesets import Tileset
+from tileloom.formats.words import means_above
 from tileloom.maps import Array
 from tileloom.maps.stacks import Setup
 
@@ -59,9 +64,9 @@ class WholeMap:
         """The solid cells, by what makes them so."""
         sources: dict[str, Array] = {}
         for layer in self.layers:
-            if layer.is_collision or says_solid(layer.source.outline):
+            if (layer.is_collision or says_solid(layer.source.outline)) and not role_named(layer.source.name):
                 name = f"the layer {layer.source.name!r}"
-                sources[name] = sources.get(name, False) | (layer.gids & ID_BITS != 0)
+                sources[name] = sources.get(name, False) | (self.blocking(layer) & ID_BITS != 0)
         objects = self.objects
         groups = [group for group in objects.groups if is_collision_group(group)]
         names = dict.fromkeys(group.name for group in [*groups, *(barrier.group for barrier in objects.barriers)])
@@ -73,8 +78,15 @@ class WholeMap:
 
     @cached_property
     def by_tiles(self) -> TileCollision:
-        shown = [layer.gids for layer in self.layers if not layer.is_collision]
+        shown = [self.blocking(layer) for layer in self.layers if not layer.is_collision]
         return tile_collision(shown, self.size, self.footprints)
+
+    def blocking(self, layer: TileLayer) -> Array:
+        return without_roles(layer.gids, layer.source.name, self.footprints)
+
+    def roles(self) -> Array:
+        """See `Layers.roles`."""
+        return np.maximum.reduce([tile_roles(layer.gids, layer.source.name, self.footprints) for layer in self.layers])
 
     def fixed(self) -> Array:
         """The cells under small objects, and under the tiles of higher layers that were not asked for."""
@@ -93,7 +105,7 @@ class WholeMap:
         box = self._box([block for own in blocks for block in own])
         self._check_cells(box[2] * box[3] * len(blocks))
         shown = [not layer.hidden and not is_collision_layer(layer) for layer in self.all_layers]
-        named_above = [place for place, layer in enumerate(self.all_layers) if shown[place] and is_above(layer)]
+        named_above = [place for place, layer in enumerate(self.all_layers) if shown[place] and means_above(layer.name)]
         layers = []
         for place, own in zip(self.chosen, blocks, strict=True):
             source, is_collision = self.all_layers[place], is_collision_layer(self.all_layers[place])
