@@ -83,6 +83,8 @@ def _commonest_first(names: Iterable[str]) -> list[str]:
 
 
 def _show_generator(profile: "Profile") -> None:
+    from tileloom.maps.described_roles import described_movement
+
     area = profile.width * profile.height
     _row("size", f"{profile.width}x{profile.height} by default; {profile.sampling.steps} steps")
     if profile.examples:
@@ -93,7 +95,12 @@ def _show_generator(profile: "Profile") -> None:
             ranges = (condition.count_range(label, area) for label in range(len(levels)))
             levels = [f"{name} ({_span(*span, area)})" for name, span in zip(levels, ranges, strict=True)]
         _row("" if index else "conditions", f"{condition.name}: {', '.join(levels)}")
+    game = profile.tileset.game
+    if game.movement:
+        _row("movement", described_movement(game.movement))
     rules = ["connected"] if profile.connected else []
+    if game.puzzle:
+        rules.append(f"solvable ({game.puzzle})")
     if profile.tileset.neighbours or profile.examples:
         rules.append("allowed neighbours")
     rules += [spell_count(name, least, most) for name, (least, most) in profile.counts.items()]

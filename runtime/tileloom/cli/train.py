@@ -9,6 +9,7 @@ from tileloom.errors import RequestError
 
 if TYPE_CHECKING:
     from tileloom.datasets.loading import DataSet
+    from tileloom.maps.movement import Movement
     from tileloom.maps.tileset import TileSet
     from tileloom_models.checkpoints import Checkpoint
     from tileloom_models.training import Task
@@ -24,6 +25,7 @@ ABOVE_ZERO = click.FloatRange(0, min_open=True)
 @click.option(
     "--one-layer", is_flag=True, help="Learn the tiles of one layer, with a tiles.toml, as the editors' plugins need."
 )
+@click.option("--movement", metavar="NAME|FILE", help="How the player moves. The model keeps it, for --path.")
 @click.option("--dry-run", is_flag=True, help="Report on the maps and their tiles, but do not train.")
 @click.option("--export", metavar="NAME.onnx", help="Then export the best checkpoint to this file.")
 @click.option("--preset", type=click.Choice(["default", "large", "reference"]), help="The network's size.")
@@ -43,6 +45,7 @@ def command(
     tiles: str | None,
     layer: tuple[str, ...],
     one_layer: bool,
+    movement: str | None,
     dry_run: bool,
     export: str | None,
     preset: str | None,
@@ -66,12 +69,13 @@ def command(
     of_episodes = are_episodes(paths)
     if of_episodes:
         for_maps = {"layer": layer, "one-layer": one_layer, "dry-run": dry_run, "preset": preset, "window": window}
-        for name, value in for_maps.items():
+        for name, value in (for_maps | {"movement": movement}).items():
             if value:
                 raise RequestError(f"--{name} is for maps, and these are episodes; leave it out")
+    moves = None if of_episodes else _movement(movement, folder, resume)
     if dry_run:
         earlier = read_manifest(init, "generator") if init else None
-        _load(paths, tiles or _earlier_tiles(folder, earlier), layer, one_layer, folder, is_leader())
+        _load(paths, tiles or _earlier_tiles(folder, earlier), layer, one_layer, moves, folder, is_leader())
         return
     plan_run(outputs, folder, resume)
 
@@ -94,7 +98,7 @@ def command(
         from tileloom_models.maskgit.task import task_for_maps
 
         start = load_checkpoint(init, "generator") if init else None
-        data = _load(paths, tiles or _earlier_tiles(folder, start), layer, one_layer, folder, is_leader())
+        data = _load(paths, tiles or _earlier_tiles(folder, start), layer, one_layer, moves, folder, is_leader())
         learn = task_for_stacks if data.tileset.stacks else task_for_maps
         task = learn(data.grids, data.tileset, preset or "default", window, schedule.seed, start)
 
@@ -110,15 +114,31 @@ def command(
         click.get_current_context().invoke(export_command, checkpoint=output, output=export, force=force)
 
 
+def _movement(given: str | None, folder: Path, resume: bool) -> "Movement | None":
+    """A run that goes on keeps the movement that it had."""
+    from tileloom.formats.movement_file import read_movement
+    from tileloom_models.checkpoints import BEST, read_manifest
+
+    if given:
+        return read_movement(given)
+    if resume and (folder / BEST).exists():
+        return _tiles_of(read_manifest(folder, "generator")).game.movement
+    return None
+
+
 def _earlier_tiles(folder: Path, start: "Checkpoint | None") -> "TileSet | Path | None":
     """Without --tiles: the checkpoint's, or else the tiles.toml that an earlier command wrote for editing."""
+    if start:
+        return _tiles_of(start)
+    return folder / "tiles.toml" if (folder / "tiles.toml").exists() else None
+
+
+def _tiles_of(checkpoint: "Checkpoint") -> "TileSet":
     from tileloom.engine.manifest import reading
     from tileloom.maps.tileset import TileSet
 
-    if start:
-        with reading(start.path):
-            return TileSet.from_dict(start.manifest["tileset"])
-    return folder / "tiles.toml" if (folder / "tiles.toml").exists() else None
+    with reading(checkpoint.path):
+        return TileSet.from_dict(checkpoint.manifest["tileset"])
 
 
 def _load(
@@ -126,6 +146,7 @@ def _load(
     tiles: "TileSet | Path | str | None",
     layer: tuple[str, ...],
     one_layer: bool,
+    movement: "Movement | None",
     folder: Path,
     leads: bool,
 ) -> "DataSet":
@@ -140,6 +161,8 @@ def _load(
     if leads and tiles == toml:
         say(f"using {toml}; delete it to infer the tile set again")
     data = load_dataset(paths, tiles, layer, without=folder, one_layer=one_layer)
+    if movement:
+        data.tileset = data.tileset.with_movement(movement)
     if leads:
         for line in describe(data):
             say(line)

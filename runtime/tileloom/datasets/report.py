@@ -7,7 +7,7 @@ import numpy as np
 from tileloom.datasets.loading import DataSet
 from tileloom.errors import MOST_LISTED, counted, listed
 from tileloom.maps import Array
-from tileloom.maps.described_roles import described_roles
+from tileloom.maps.described_roles import described_movement, described_roles
 from tileloom.maps.stacks import Stacks
 from tileloom.maps.tileset import TileSet
 
@@ -35,6 +35,7 @@ def summary(data: DataSet) -> list[str]:
         f"sizes    {listed([f'{size} ({maps:,})' for size, maps in sizes.most_common()])}",
         *(_stack_lines(data, tileset.stacks, uses) if tileset.stacks else _tile_lines(data, uses)),
         *(f"role     {line}" for line in described_roles(tileset)),
+        *([f"movement {described_movement(tileset.game.movement)}"] if tileset.game.movement else []),
         *(f"skipped  {reason}" for reason in data.skipped[:MOST_LISTED]),
     ]
     if len(data.skipped) > MOST_LISTED:

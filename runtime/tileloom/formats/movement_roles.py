@@ -16,7 +16,7 @@ PHRASES = {
     "ladder": "ladder, climbable, climb",
     "rope": "rope",
     "platform": "one way, oneway, jump through, jump thru, jumpthru, drop through, semi solid, semisolid, solidtop",
-    "hazard": "hazard, hazardous, spike, lava, deadly, lethal, damaging",
+    "hazard": "hazard, hazardous, spike, lava, deadly, lethal, damaging, deep water",
     "ledge-up": "ledge up, ledge north",
     "ledge-down": "ledge down, ledge south",
     "ledge-left": "ledge left, ledge west",
@@ -53,7 +53,8 @@ def role_stated(properties: Mapping[str, object], kind: str = "") -> str:
     if any(mentions(name, MOVING) for name in (*flags, *kinds)):
         return ""
     roles = [*(ROLE_OF.get(flag, "") for flag in flags), *map(role_named, kinds)]
-    if _is_positive(stated.get("damage", "")):
+    # Nobody walks on Tuxemon's water, whatever the speed that it gives.
+    if _is_positive(stated.get("damage", "")) or stated.get("surfable", "false").lower() not in ("false", "none"):
         roles.append("hazard")
     # Tuxemon's ledges are entered from one side and left by the other.
     way_out = stated.get("exit from", "")

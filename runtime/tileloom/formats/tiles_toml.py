@@ -14,7 +14,11 @@ HEADER = """\
 # flips       which of "left-right", "top-bottom" and "diagonal" turn a good map into another good map.
 #             Each doubles the data. None suits art that faces one way, and a platformer allows only the first.
 # stairs_inside  true keeps entrances off a map's outer ring.
-# role        floor, wall, gate, item or entrance. Every role but wall can be walked on.
+# movement    how the player moves, for --path: "walk", "walk8", "platformer" or "ladders"; or a table, such as
+#             { jump_height = 4, jump_reach = 5 }.
+# puzzle      "sokoban" draws only levels that can be solved, and "" turns that off.
+# role        floor, wall, gate, item, entrance, ladder, rope, platform (one-way), hazard, or ledge-down (crossed only
+#             that way; also -up, -left and -right). Every role but wall and hazard can be walked on.
 # density     true gives the tile a low/medium/high condition.
 # editor_ids  the editor's tiles that read as this one. To merge tiles, list their ids in one and delete the rest.
 # weights     how often each of editor_ids is written. Without them, it is always the first.
@@ -23,7 +27,7 @@ HEADER = """\
 
 """
 ALWAYS_WRITTEN = ("name", "glyph", "role", "colour", "flips", "arrival", "exit", "stairs_inside", "door", "key")
-CHOICES = ("role", "sprite", "editor_flips", "neighbours_from")
+CHOICES = ("role", "sprite", "editor_flips", "neighbours_from", "puzzle")
 Table = dict[str, Any]
 
 
@@ -44,6 +48,8 @@ def write_tileset(path: PathLike, tileset: TileSet) -> None:
     data = tileset.to_dict()
     neighbours = data.pop("neighbours", None)
     pairs = "" if tileset.neighbours_from or not neighbours else "\n" + _lines({"neighbours": neighbours})
+    if tileset.game.movement:
+        data["movement"] = tileset.game.movement.as_typed()
     write_text(path, HEADER + to_toml(data) + pairs)
 
 
@@ -61,22 +67,30 @@ def _in_lower_case(data: Table) -> Table:
 
 def to_toml(data: Table) -> str:
     lists = [f"[[{name}]]\n" + _lines(table) for name in ("tiles", "locks") for table in data.pop(name)]
+    if isinstance(data.get("movement"), dict):
+        lists.insert(0, "[movement]\n" + "".join(_line(*entry) for entry in data.pop("movement").items()))
     return "\n".join(filter(None, [_lines(data), *lists]))
 
 
 def _lines(table: Table) -> str:
+    return "".join(
+        _line(key, value) for key, value in table.items() if key in ALWAYS_WRITTEN or (value and key != "art")
+    )
+
+
+def _line(key: str, value: Any) -> str:
     import tomli_w
 
-    return "".join(
-        f"{key} = {list(value)}\n" if key in ("editor_ids", "weights") else tomli_w.dumps({key: value})
-        for key, value in table.items()
-        if key in ALWAYS_WRITTEN or (value and key != "art")
-    )
+    if key in ("editor_ids", "weights"):
+        return f"{key} = {list(value)}\n"
+    if key == "jumps":
+        return "jumps = [\n" + "".join(f"    {arc},\n" for arc in value) + "]\n"
+    return tomli_w.dumps({key: value})
 
 
 def _check_keys(data: Table) -> None:
     example = TileSet((Tile("a", "a"), Tile("b", "b"))).to_dict()
-    example |= {"neighbours": None, "arrival": None, "exit": None}
+    example |= {"neighbours": None, "arrival": None, "exit": None, "movement": None}
     _check_table(data, "the file", example, required=("tiles",))
     for number, tile in enumerate(data["tiles"], 1):
         _check_table(tile, f"tile {number}", example["tiles"][0], required=("name", "glyph"))

@@ -1,11 +1,23 @@
-"""Which tiles have a role in movement, in words for a report."""
+"""How the player moves, and which tiles have a role in that, in words for a report."""
 
 from collections import Counter
 
 from tileloom.errors import counted, listed
-from tileloom.maps.movement import MOVEMENT_ROLES
+from tileloom.maps.movement import MOVEMENT_ROLES, Movement
 from tileloom.maps.stacks import Stacks
 from tileloom.maps.tileset import TileSet
+
+
+def described_movement(movement: Movement) -> str:
+    typed = movement.as_typed()
+    if isinstance(typed, str):
+        return typed
+    if not movement.gravity:
+        return f"walks in {movement.directions} directions"
+    cells = [cell for arc in movement.jumps for cell in arc]
+    if not cells:
+        return "walks, climbs and falls"
+    return f"jumps {max(-y for _, y in cells)} up and {max(x for x, _ in cells)} across"
 
 
 def described_roles(tileset: TileSet) -> list[str]:

@@ -52,6 +52,21 @@ class Movement:
         jumps = [[list(step) for step in arc] for arc in self.jumps]
         return {"gravity": True, "jumps": jumps, "drift": self.drift, "height": self.height, **tiles}
 
+    def as_typed(self) -> str | dict[str, Any]:
+        """The plainest value that `of` takes for it: a preset's name, or a jump's height and reach if those say it."""
+        for name, preset in PRESETS.items():
+            if self == preset:
+                return name
+        table = self.to_dict()
+        cells = [cell for arc in self.jumps for cell in arc]
+        height, reach = max((-y for _, y in cells), default=0), max((x for x, _ in cells), default=0)
+        if 0 < height <= MAX_JUMP and 0 < reach <= MAX_JUMP and platformer(height, reach).jumps == self.jumps:
+            del table["gravity"], table["jumps"]
+            if self.drift == platformer(height, reach).drift:
+                del table["drift"]
+            return {"jump_height": height, "jump_reach": reach, **table}
+        return table
+
 
 def platformer(height: int, reach: int) -> Movement:
     """A full jump lands on a ledge `height` cells up, or `reach` cells away on the level. It can be cut short."""
@@ -98,7 +113,7 @@ def _from_table(table: Mapping[str, Any]) -> Movement:
     gravity = table.get("gravity", movement.gravity)
     if not isinstance(gravity, bool):
         raise RequestError(f"a movement's gravity must be true or false, not {gravity!r}")
-    stated = {key: _number(table, key, *LIMITS[key]) for key in LIMITS if key in table}
+    stated: dict[str, Any] = {key: _number(table, key, *LIMITS[key]) for key in LIMITS if key in table}
     tiles = {role: _names(table, role) for role in ("solid", *MOVEMENT_ROLES) if role in table}
     movement = replace(movement, gravity=gravity, tiles=tiles, **stated)
     if movement.directions not in (4, 8):

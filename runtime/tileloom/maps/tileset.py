@@ -193,6 +193,11 @@ class TileSet:
                 chosen[self.id(name)] = True
         return chosen
 
+    def with_movement(self, movement: Movement) -> "TileSet":
+        """The tiles that it names must be here. Its glyphs need not, since they are those of a whole game."""
+        self.select(name for names in movement.tiles.values() for name in names if len(name) != 1)
+        return replace(self, game=replace(self.game, movement=movement))
+
     def relative_to(self, folder: Folder) -> "TileSet":
         """As a model or a checkpoint in `folder` stores it: with no absolute path."""
         return replace(self, stacks=self.stacks.relative_to(folder)) if self.stacks else self
