@@ -53,14 +53,17 @@ def role_stated(properties: Mapping[str, object], kind: str = "") -> str:
     if any(mentions(name, MOVING) for name in (*flags, *kinds)):
         return ""
     roles = [*(ROLE_OF.get(flag, "") for flag in flags), *map(role_named, kinds)]
-    # Nobody walks on Tuxemon's water, whatever the speed that it gives.
-    if _is_positive(stated.get("damage", "")) or stated.get("surfable", "false").lower() not in ("false", "none"):
+    if _is_positive(stated.get("damage", "")):
         roles.append("hazard")
-    # Tuxemon's ledges are entered from one side and left by the other.
-    way_out = stated.get("exit from", "")
-    if way_out in OPPOSITE and stated.get("enter from") == OPPOSITE[way_out]:
-        roles.append(f"ledge-{way_out}")
-    return foremost(roles)
+    return foremost([*roles, _role_by_sides(stated)])
+
+
+def _role_by_sides(stated: Mapping[str, str]) -> str:
+    """Tuxemon's way. A tile with no way in, and water, need no collision, so to a path they are hazards."""
+    way_in, way_out = stated.get("enter from"), stated.get("exit from", "")
+    if (way_in == "" and not way_out) or stated.get("surfable", "false").lower() not in ("false", "none"):
+        return "hazard"
+    return f"ledge-{way_out}" if way_out in OPPOSITE and way_in == OPPOSITE[way_out] else ""
 
 
 def foremost(roles: Iterable[str]) -> str:

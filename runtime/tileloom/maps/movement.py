@@ -151,7 +151,10 @@ def _arcs(given: Any) -> tuple[Arc, ...]:
         raise RequestError(f"a movement has at most {MAX_ARCS} jumps, of at most {4 * MAX_JUMP} cells each")
     for number, arc in enumerate(arcs, 1):
         for (x, y), (next_x, next_y) in zip(((0, 0), *arc), arc, strict=False):
-            is_whole = type(next_x) is int and type(next_y) is int
-            if not is_whole or max(abs(next_x - x), abs(next_y - y)) != 1:
+            if type(next_x) is not int or type(next_y) is not int:
+                raise RequestError(
+                    f"jump {number} has the cell {[next_x, next_y]}; give whole numbers, such as [1, -2]"
+                )
+            if max(abs(next_x - x), abs(next_y - y)) != 1:
                 raise RequestError(f"jump {number} goes from {x},{y} to {next_x},{next_y}; list each cell on its way")
     return arcs

@@ -57,6 +57,12 @@ def pack_art(picture: Image.Image) -> str:
     return base64.b64encode(packed.getvalue()).decode()
 
 
+def mean_colour(picture: Image.Image) -> str:
+    """Of the pixels that show, as a value for `Look.colour`."""
+    pixel = picture.convert("RGBA").resize((1, 1), Image.Resampling.BOX)
+    return f"#{pixel.tobytes()[:3].hex()}"
+
+
 def unpack_art(tile: Tile) -> Image.Image:
     try:
         picture = Image.open(io.BytesIO(base64.b64decode(tile.look.art)), formats=["PNG"])
