@@ -1,15 +1,16 @@
 """Checkpoints: safetensors files with the model's manifest in their metadata. No pickle is ever loaded."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from tileloom.engine.manifest import Manifest, from_metadata, reading, to_metadata
 from tileloom.errors import ModelError
 from tileloom.files import PathLike, write_bytes
+from tileloom.generate.profile import Profile
 
 if TYPE_CHECKING:  # a dry run reads a manifest without PyTorch
     from torch import Tensor, nn
@@ -17,6 +18,8 @@ if TYPE_CHECKING:  # a dry run reads a manifest without PyTorch
 BEST, LAST = "best.safetensors", "last.safetensors"
 MAX_SETTING = 1024  # of a network, unless its weights are that large too
 MAX_REACH = 16
+C = TypeVar("C")
+N = TypeVar("N", bound="nn.Module")
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,17 @@ def load_checkpoint(source: PathLike, kind: str | None = None) -> Checkpoint:
         with reading(path):
             _check_network(checkpoint)
     return checkpoint
+
+
+def restore_generator(
+    checkpoint: Checkpoint, network_type: Callable[[C, Profile], N], config_type: type[C]
+) -> tuple[N, Profile]:
+    """Its network, in evaluation mode."""
+    with reading(checkpoint.path):
+        profile = Profile.from_manifest(checkpoint.manifest)
+        network = network_type(config_type(**checkpoint.manifest["network"]), profile)
+    checkpoint.load_into(network)
+    return network.eval(), profile
 
 
 def read_manifest(source: PathLike, kind: str | None = None) -> Checkpoint:

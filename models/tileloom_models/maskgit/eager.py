@@ -5,11 +5,10 @@ from typing import Any
 import torch
 
 from tileloom.engine.batching import Capacity
-from tileloom.engine.manifest import reading
 from tileloom.generate.profile import Profile
 from tileloom.generate.unmasking import Feeds
 from tileloom.maps import Array
-from tileloom_models.checkpoints import Checkpoint
+from tileloom_models.checkpoints import Checkpoint, restore_generator
 from tileloom_models.maskgit.config import NetworkConfig
 from tileloom_models.maskgit.network import MaskGIT
 
@@ -34,8 +33,4 @@ class EagerNetwork:
 
 
 def restore(checkpoint: Checkpoint) -> tuple[MaskGIT, Profile]:
-    with reading(checkpoint.path):
-        profile = Profile.from_manifest(checkpoint.manifest)
-        network = MaskGIT(NetworkConfig(**checkpoint.manifest["network"]), profile)
-    checkpoint.load_into(network)
-    return network.eval(), profile
+    return restore_generator(checkpoint, MaskGIT, NetworkConfig)
