@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from random_requests import ENTRANCE, FLOOR, MONSTER, RESOURCE, WALL, pieces
+from tileloom.errors import RequestError
 from tileloom.maps.source import Source
 from tileloom.maps.symmetry import images
 
@@ -36,6 +37,18 @@ def test_a_locked_cell_in_the_mirror_image_never_changes(tower):
     source.locked[1:4, 8:12] = True
     for after in tower.generate(4, seed=0, source=source, region=(1, 1, 4, 9), symmetry="left-right"):
         assert after.changed and (after.tiles == before.tiles)[source.locked].all()
+
+
+@pytest.mark.parametrize("options", [{"region": (1, 1, 4, 9)}, {"vary": 0.8}, {"keep": ["wall"]}, {}])
+def test_the_cells_that_a_request_locks_never_change(tower, options):
+    [before] = tower.generate(seed=1, symmetry="left-right")
+    [after] = tower.generate(seed=0, source=before, lock=(8, 1, 4, 5), symmetry="left-right", **options)
+    assert after.changed and (after.tiles == before.tiles)[1:6, 8:12].all()
+
+
+def test_a_region_that_is_all_locked_is_refused(tower, floor):
+    with pytest.raises(RequestError, match="every cell to draw is locked"):
+        tower.generate(source=floor, region=(2, 2, 3, 3), lock=(0, 0, 8, 8))
 
 
 def test_half_a_sketch_is_mirrored_into_a_region_of_undrawn_cells(tower):

@@ -150,12 +150,18 @@ def _region(request: Request, source: Source, symmetry: str) -> Array:
     A tile can only change along with its mirror images. An undrawn cell takes theirs, so half a sketch is completed.
     """
     undrawn = source.tiles == UNDRAWN
-    if request.region is not None or request.keep or request.vary:
-        redrawn = to_mask("region", request.region, *undrawn.shape) & ~undrawn
-        return undrawn | np.logical_or.reduce(images(redrawn, symmetry))
-    if not undrawn.any():
-        raise RequestError("nothing to draw: give a region, a share to vary, tiles to keep, or cells marked ?")
-    return undrawn
+    if request.region is None and not request.keep and not request.vary:
+        if undrawn.any():
+            return undrawn
+        if request.lock is None:
+            raise RequestError("nothing to draw: give a region, a share to vary, tiles to keep, or cells marked ?")
+    selected = to_mask("region", request.region, *undrawn.shape) & ~undrawn
+    region = np.logical_or.reduce(images(selected, symmetry))
+    if request.lock is not None:
+        region &= ~to_mask("lock", request.lock, *undrawn.shape)
+        if not region.any() and not undrawn.any():
+            raise RequestError("every cell to draw is locked; unlock some, or choose others")
+    return region | undrawn
 
 
 def kept_cells(request: Request, source: Source, region: Array) -> Grid:
