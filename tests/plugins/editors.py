@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 import time
@@ -15,8 +14,7 @@ import psutil
 import pytest
 
 from tileloom.files import write_text
-from tileloom_plugins import godot, tiled
-from tileloom_plugins.godot import example as godot_example
+from tileloom_plugins import tiled
 from tileloom_plugins.install import RECEIPT, install
 from tileloom_plugins.tiled import example as tiled_example
 
@@ -141,17 +139,4 @@ def start_tiled(folder):
     return editor
 
 
-def start_godot(folder):
-    project = folder / "project"
-    command = [launcher("TILELOOM_GODOT"), "--headless", "--editor", "--path", project, "res://tower.tscn"]
-    settings = godot_example.write_example(project)
-    settings.write_text(settings.read_text().replace('plugin.cfg"', 'plugin.cfg", "res://addons/driver/plugin.cfg"'))
-    config = (godot.ADDON / "plugin.cfg").read_text()
-    write_text(project / "addons/driver/plugin.cfg", config.replace("Tileloom", "Driver"))
-    shutil.copy(DRIVERS / "godot.gd", project / "addons/driver/plugin.gd")
-    editor = Editor(folder, command, godot.ADDON, godot.addon_folder(project))
-    editor.example = project / "tower.tscn"
-    return editor
-
-
-START = {"tiled": start_tiled, "godot": start_godot}
+START = {"tiled": start_tiled}

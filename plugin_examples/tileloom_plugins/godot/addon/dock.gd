@@ -1,126 +1,163 @@
 @tool
-extends VBoxContainer
-## The Tileloom dock: the model, its options, the buttons and the last message.
+extends ScrollContainer
+## The Tileloom dock: what to draw with, the marking tools, the things to ask for, and the variations.
 
-signal model_chosen(file: String, title: String)
-signal draw_requested(fill: bool)
+signal tool_chosen(tool: String)
+signal draw_requested(task: Dictionary)
+signal variation_chosen(variation: Dictionary)
 
-const Model := preload("model.gd")
+const Marks := preload("marks.gd")
+const ModelList := preload("model_list.gd")
 const Options := preload("options.gd")
+const Training := preload("training.gd")
+const Widgets := preload("widgets.gd")
+
+const KEY := KEY_F4
+const SIDES: Array[String] = ["left", "right", "top", "bottom"]
+const AMOUNTS := {"Any amount": null, "More of it": "more", "Less of it": "less", "None of it": "none"}
 
 var busy := false
 var failed := false
-var titles := OptionButton.new()
-var file := LineEdit.new()
-var options := Options.new()
+var models := ModelList.new()
+var tools := {
+	"select": Widgets.button("Select", "RegionEdit", "Drag the rectangle to redraw. A right click clears it."),
+	"lock": Widgets.button("Lock", "Lock", "Drag rectangles that must not change. A right click on one removes it."),
+	"start": Widgets.button("Start", "Marker2D", "Click where a way must start. A right click clears both ends."),
+	"goal": Widgets.button("Goal", "Pin", "Click where that way must lead. A right click clears both ends."),
+	"pick": Widgets.button("Pick Tile", "ColorPick", "Click a tile of the selected layer. A right click drops it."),
+}
+var amount := Widgets.list(AMOUNTS.keys())
+var redraw := Widgets.button("Redraw", "Paint", "Redraw the selection, on all layers.")
+var fill := Widgets.button("Fill Empty", "Bucket", "Draw the empty cells of the selection, or of the whole map.")
+var sketch := Widgets.button("Finish Sketch", "Edit", "Make a whole map of a few rough strokes, like your other scenes.")
+var extend: MenuButton = Widgets.dressed(MenuButton.new(), "Extend", "ToolScale", "Add new cells at one side.")
+var cancel := Widgets.button("Cancel", "Stop", "Stop drawing.")
+var pictures := GridContainer.new()
 var status := Label.new()
-var reload := _button("", "Reload", "Load the model again.")
-var browse := _button("", "Load", "Choose a file from tileloom export.")
-var select := _button("Select", "ToolSelect", "Drag a rectangle on the layer. A right click clears it.")
-var redraw := _button("Redraw", "Paint", "Redraw the selected rectangle.")
-var fill := _button("Fill Layer", "Bucket", "Redraw the whole rectangle that the layer uses.")
-var cancel := _button("Cancel", "Stop", "Stop drawing, and leave the layer as it is.")
+var more := Widgets.button("More Options", "GuiTreeArrowRight", "")
+var options := Options.new()
+var training := Training.new()
 
-var _picker := EditorFileDialog.new()
+var _shown_variation := ButtonGroup.new()
 
 
 func _init() -> void:
 	name = "Tileloom"
 	auto_translate_mode = AUTO_TRANSLATE_MODE_DISABLED  # a tile named "Door" is not the editor's word
-	titles.fit_to_longest_item = false
-	titles.clip_text = true
-	titles.item_selected.connect(func(index: int) -> void: model_chosen.emit(file.text, titles.get_item_text(index)))
-	reload.pressed.connect(func() -> void: model_chosen.emit(file.text, titles.text))
-	_add_row([titles, reload])
-	file.placeholder_text = "Your own model (.onnx)"
-	file.clear_button_enabled = true
-	file.text_submitted.connect(_use_file)
-	file.text_changed.connect(_use_bundled_if_cleared)
-	browse.pressed.connect(_picker.popup_file_dialog)
-	_add_row([file, browse])
-	_picker.access = EditorFileDialog.ACCESS_FILESYSTEM
-	_picker.file_mode = EditorFileDialog.FILE_MODE_OPEN_FILE
-	_picker.add_filter("*.onnx", "Tileloom models")
-	_picker.file_selected.connect(_use_file)
-	add_child(_picker)
-
-	var scroll := ScrollContainer.new()
-	scroll.size_flags_vertical = SIZE_EXPAND_FILL
-	scroll.horizontal_scroll_mode = ScrollContainer.SCROLL_MODE_DISABLED
-	scroll.add_child(options)
-	add_child(scroll)
-
-	select.toggle_mode = true
-	redraw.clip_text = false
-	redraw.pressed.connect(draw_requested.emit.bind(false))
-	fill.pressed.connect(draw_requested.emit.bind(true))
-	_add_row([select, redraw])
-	_add_row([fill, cancel])
+	horizontal_scroll_mode = SCROLL_MODE_DISABLED
+	_set_up_tools()
+	_set_up_tasks()
+	pictures.columns = 2
 	status.autowrap_mode = TextServer.AUTOWRAP_WORD_SMART
-	status.custom_minimum_size = Vector2(240, 52) * EditorInterface.get_editor_scale()
-	add_child(status)
+	more.flat = true
+	more.alignment = HORIZONTAL_ALIGNMENT_LEFT
+	more.pressed.connect(_fold_or_unfold)
+	options.hide()
+	training.accepted.connect(models.use_file)
+
+	var column := VBoxContainer.new()
+	column.size_flags_horizontal = SIZE_EXPAND_FILL
+	column.custom_minimum_size.x = 250 * EditorInterface.get_editor_scale()
+	add_child(column)
+	column.add_child(models)
+	for controls: Array in [[tools.select, tools.lock], [tools.start, tools.goal], [tools.pick, amount]]:
+		column.add_child(Widgets.row(controls))
+	for control: Control in [HSeparator.new(), Widgets.row([redraw, cancel]), Widgets.row([fill, extend]), sketch]:
+		column.add_child(control)
+	for control: Control in [pictures, status, HSeparator.new(), training, more, options]:
+		column.add_child(control)
 
 
-func show_model(model: Model) -> void:
-	file.text = model.file
-	titles.clear()
-	for title in model.titles:
-		titles.add_item(title)
-	titles.select(model.titles.find(model.title))
-	if model.description:
-		options.build(model.description)
+func show_marks(marks: Marks) -> void:
+	var area := "%dx%d" % [marks.selection.size.x, marks.selection.size.y] if marks.selection.has_area() else "All"
+	redraw.text = "Redraw %s (%s)" % [area, OS.get_keycode_string(KEY)]
+	tools.pick.icon = marks.brush.picture if marks.brush else Widgets.editor_icon("ColorPick")
+	amount.disabled = marks.brush.is_empty()
 
 
-func show_selection(selection: Rect2i) -> void:
-	redraw.text = "Redraw %dx%d" % [selection.size.x, selection.size.y] if selection.has_area() else "Redraw"
+## more, less or none, and otherwise null.
+func chosen_amount() -> Variant:
+	return null if amount.disabled else AMOUNTS[amount.text]
 
 
-func begin(message: String) -> void:
-	_show(message, true, false)
+## The first is shown as chosen.
+func add_variation(variation: Dictionary) -> void:
+	var image := Image.new()
+	image.load_png_from_buffer(Marshalls.base64_to_raw(variation.picture))
+	var picture := Widgets.button("", "", variation.message)
+	picture.icon = ImageTexture.create_from_image(image)
+	picture.expand_icon = true
+	picture.icon_alignment = HORIZONTAL_ALIGNMENT_CENTER
+	picture.custom_minimum_size.y = 112 * EditorInterface.get_editor_scale()
+	for state: String in ["normal", "hover", "pressed", "hover_pressed", "focus"]:
+		picture.add_theme_color_override("icon_%s_color" % state, Color.WHITE)  # the theme tints icons
+	var frame := StyleBoxFlat.new()
+	frame.bg_color = get_theme_color("accent_color", "Editor")
+	frame.set_content_margin_all(4 * EditorInterface.get_editor_scale())
+	for state: String in ["pressed", "hover_pressed"]:
+		picture.add_theme_stylebox_override(state, frame)
+	picture.toggle_mode = true
+	picture.button_group = _shown_variation
+	picture.button_pressed = pictures.get_child_count() == 0
+	picture.pressed.connect(variation_chosen.emit.bind(variation))
+	pictures.add_child(picture)
 
 
-func finish(message: String) -> void:
-	_show(message, false, false)
+func clear_variations() -> void:
+	for picture in pictures.get_children():
+		pictures.remove_child(picture)
+		picture.queue_free()
+
+
+func set_busy(is_busy: bool) -> void:
+	busy = is_busy
+	cancel.visible = busy
+
+
+func say(message: String) -> void:
+	failed = false
+	status.text = message
+	status.remove_theme_color_override("font_color")
 
 
 func fail(message: String) -> void:
-	_show(message, false, true)
+	failed = true
+	status.text = message.left(1).to_upper() + message.substr(1) if message.get_slice(" ", 0).is_valid_identifier() else message
+	status.add_theme_color_override("font_color", get_theme_color("error_color", "Editor"))
 
 
-func _show(message: String, is_busy: bool, has_failed: bool) -> void:
-	busy = is_busy
-	failed = has_failed
-	status.text = message
-	status.remove_theme_color_override("font_color")
-	if failed:
-		status.add_theme_color_override("font_color", get_theme_color("error_color", "Editor"))
-	for button: Button in [titles, reload, browse, redraw, fill]:
-		button.disabled = busy
-	file.editable = not busy
-	cancel.disabled = not busy
+func _set_up_tools() -> void:
+	var group := ButtonGroup.new()
+	group.allow_unpress = true
+	for tool: Button in tools.values():
+		tool.toggle_mode = true
+		tool.button_group = group
+		tool.toggled.connect(func(_on: bool) -> void: _choose_tool(group.get_pressed_button()))
+	tools.pick.add_theme_constant_override("icon_max_width", roundi(20 * EditorInterface.get_editor_scale()))
+	tools.pick.add_theme_color_override("icon_pressed_color", Color.WHITE)
 
 
-func _use_file(path: String) -> void:
-	model_chosen.emit(path.strip_edges(), "")
+func _set_up_tasks() -> void:
+	redraw.size_flags_stretch_ratio = 2
+	redraw.pressed.connect(draw_requested.emit.bind({"task": "redraw"}))
+	fill.pressed.connect(draw_requested.emit.bind({"task": "fill"}))
+	sketch.pressed.connect(draw_requested.emit.bind({"task": "sketch"}))
+	extend.flat = false
+	extend.theme_type_variation = "Button"
+	for side in SIDES:
+		extend.get_popup().add_item("At the " + side)
+	extend.get_popup().index_pressed.connect(_extend)
+	cancel.hide()
 
 
-func _use_bundled_if_cleared(text: String) -> void:
-	if not text:
-		_use_file("")
+func _choose_tool(pressed: BaseButton) -> void:
+	tool_chosen.emit(tools.find_key(pressed) if pressed else "")
 
 
-func _add_row(controls: Array[Control]) -> void:
-	var row := HBoxContainer.new()
-	for control in controls:
-		control.size_flags_horizontal = SIZE_FILL if control in [reload, browse] else SIZE_EXPAND_FILL
-		row.add_child(control)
-	add_child(row)
+func _extend(side: int) -> void:
+	draw_requested.emit({"task": "extend", "side": SIDES[side]})
 
 
-static func _button(text: String, icon: String, tooltip: String) -> Button:
-	var button := Button.new()
-	button.text = text
-	button.clip_text = true
-	button.icon = EditorInterface.get_editor_theme().get_icon(icon, "EditorIcons")
-	button.tooltip_text = tooltip
-	return button
+func _fold_or_unfold() -> void:
+	options.visible = not options.visible
+	more.icon = Widgets.editor_icon("GuiTreeArrowDown" if options.visible else "GuiTreeArrowRight")

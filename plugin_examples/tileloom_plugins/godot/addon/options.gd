@@ -1,57 +1,71 @@
 @tool
 extends GridContainer
-## The controls for conditions, counts and the seed, built from the model's description.
+## The controls that are seldom needed. Those for conditions and counts are built from what the model offers.
+
+const Widgets := preload("widgets.gd")
 
 const SYMMETRIES := ["none", "left-right", "top-bottom", "both", "rotate"]
 const MAX_COUNT_ROWS := 6
 const MAX_SEED := (1 << 53) - 1
 
 var problem := ""  ## What `to_params` last found wrong.
+var seed_input := Widgets.line("random")
+var variations := Widgets.number(1, 16, 4)
+var extend_by := Widgets.number(1, 256, 8)
+var minutes := Widgets.number(1, 24 * 60, 15)
+var under_nodes := Widgets.list(["Keep the cells", "Redraw them"])
+var connected := Widgets.list(["as in the maps", "on", "off"])
 var conditions := {}  ## name -> OptionButton
 var counts := {}  ## OptionButton -> LineEdit
-var seed_input: LineEdit
-var connected: CheckBox
 
-var _description := {}
+var _offered := []
+var _common_controls: int
 
 
 func _init() -> void:
 	columns = 2
-	size_flags_horizontal = SIZE_EXPAND_FILL
+	connected.tooltip_text = "Whether every walkable cell must be reachable."
+	_add_row(Widgets.label("Seed"), seed_input)
+	_add_row(Widgets.label("Variations"), variations)
+	_add_row(Widgets.label("Extend by"), extend_by)
+	_add_row(Widgets.label("Minutes to train"), minutes)
+	_add_row(Widgets.label("Under nodes"), under_nodes)
+	_add_row(Widgets.label("Connected"), connected)
+	_common_controls = get_child_count()
 
 
-## What was entered stays, unless the model is another one.
-func build(description: Dictionary) -> void:
-	if description == _description:
+## Takes the result of `load`. What was entered stays, unless the model offers something else.
+func offer(loaded: Dictionary) -> void:
+	var offered := [loaded.layered, loaded.conditions, loaded.counts]
+	if offered == _offered:
 		return
-	_description = description
-	for child in get_children():
+	_offered = offered
+	for child in get_children().slice(_common_controls):
 		child.free()
 	conditions.clear()
 	counts.clear()
 
-	_add_row(_label("Conditions", "HeaderSmall"), Control.new())
 	# Symmetry is a rule, so it works even with a model that has no such condition.
-	var levels := {"symmetry": SYMMETRIES}.merged(description.conditions, true)
+	var levels: Dictionary = {} if loaded.layered else {"symmetry": SYMMETRIES}
+	levels.merge(loaded.conditions, true)
 	for condition: String in levels:
-		conditions[condition] = _list(["any"] + levels[condition], 0)
-		_add_row(_label(condition), conditions[condition])
-	_add_counts(description.tileset.tiles)
-	seed_input = _input_line("random")
-	_add_row(_label("Seed"), seed_input)
-	connected = CheckBox.new()
-	connected.text = "On"
-	connected.tooltip_text = "Every walkable cell can be reached."
-	connected.button_pressed = description.defaults.connected
-	_add_row(_label("Connected"), connected)
+		conditions[condition] = Widgets.list(["any"] + levels[condition])
+		_add_row(Widgets.label(condition), conditions[condition])
+	for row in mini(loaded.counts.size(), MAX_COUNT_ROWS):
+		var tile := Widgets.list(loaded.counts)
+		tile.select(row)
+		counts[tile] = Widgets.line("any, 2 or 4..6")
+		counts[tile].tooltip_text = "How many the whole layer has."
+		_add_row(tile, counts[tile])
 
 
-## The parameters of `generate`. What is stated must hold, so defaults are left to the server.
+## The parameters of `redraw`. What is stated must hold, so defaults are left to the server.
 func to_params() -> Dictionary:
 	problem = ""
-	var params := {"conditions": {}, "counts": {}}
-	if connected.button_pressed != _description.defaults.connected:
-		params.connected = connected.button_pressed
+	var params := {"n": int(variations.value), "by": int(extend_by.value), "conditions": {}, "counts": {}}
+	params.unlock = under_nodes.selected == 1
+	if connected.selected > 0:
+		params.connected = connected.selected == 1
 	for condition: String in conditions:
 		if conditions[condition].selected > 0:
 			params.conditions[condition] = conditions[condition].text
@@ -80,42 +94,7 @@ func _parse_count(tile: String, text: String) -> Variant:
 	return numbers.slice(1) if numbers[0] == null else numbers[0]
 
 
-func _add_counts(tiles: Array) -> void:
-	_add_row(_label("Counts", "HeaderSmall"), _label("whole layer"))
-	var names := tiles.map(func(tile: Dictionary) -> String: return tile.name)
-	var things := tiles.filter(func(tile: Dictionary) -> bool: return tile.density or tile.role not in ["floor", "wall"])
-	var others := tiles.filter(func(tile: Dictionary) -> bool: return tile not in things)
-	for tile: Dictionary in (things + others).slice(0, mini(things.size() + 1, MAX_COUNT_ROWS)):
-		var list := _list(names, names.find(tile.name))
-		counts[list] = _input_line("any, 2 or 4..6")
-		_add_row(list, counts[list])
-
-
 func _add_row(left: Control, right: Control) -> void:
 	for control: Control in [left, right]:
 		control.size_flags_horizontal = SIZE_EXPAND_FILL
 		add_child(control)
-
-
-static func _label(text: String, style := "") -> Label:
-	var label := Label.new()
-	label.text = text
-	label.theme_type_variation = style
-	label.text_overrun_behavior = TextServer.OVERRUN_TRIM_ELLIPSIS
-	return label
-
-
-static func _list(items: Array, selected: int) -> OptionButton:
-	var list := OptionButton.new()
-	list.fit_to_longest_item = false
-	list.clip_text = true
-	for item: String in items:
-		list.add_item(item)
-	list.select(selected)
-	return list
-
-
-static func _input_line(placeholder: String) -> LineEdit:
-	var line := LineEdit.new()
-	line.placeholder_text = placeholder
-	return line

@@ -1,17 +1,30 @@
 @tool
 extends Node
-## `tileloom serve --stdio` as a child process. Threads do the waiting, so the editor never does.
-
-signal _answered(reply: Dictionary)
+## `tileloom serve --stdio` as a child process, started by the first request. Threads do the waiting, so Godot never
+## does. It uses no class of the editor.
 
 const PROTOCOL := 1
 const REINSTALL := "Run `tileloom plugin install godot` in this project, with the Python that has Tileloom."
+const PATIENCE := 5.0  # seconds for the answer to a `cancel`, after which the server counts as hung
+const NEWLINE := 10
+
+
+class Call:
+	signal reported(event: Dictionary)
+	## The reply has `result` or `error`. It never comes before the caller has had the chance to await it.
+	signal ended(reply: Dictionary)
+
+	var id: int
+
+
+var python := ""
 
 var _child := {}  # pid, stdio and stderr
-var _greeted := false
-var _cancelled := false
+var _has_answered := false
+var _calls := {}  # by id
 var _last_id := 0
-var _exchange: Thread
+var _reader: Thread
+var _writer: Thread
 var _log: Thread
 
 
@@ -19,81 +32,82 @@ func _exit_tree() -> void:
 	stop()
 
 
-func is_running() -> bool:
-	return _greeted
-
-
-## Returns the reply to the handshake.
-func start(python: String, model_file: String) -> Dictionary:
-	stop()
-	if not python:
-		return _failure("The Tileloom runtime is not set up. " + REINSTALL)
-	# -P keeps a folder named tileloom in the project from being imported.
-	var arguments := PackedStringArray(["-P", "-X", "utf8", "-m", "tileloom", "serve", "--stdio"])
-	if model_file:
-		arguments.append("--model=" + model_file)
-	if FileAccess.file_exists(python):
-		_child = OS.execute_with_pipe(python, arguments)
-	if not _child:
-		return _failure("The Tileloom runtime is missing: %s did not start. %s" % [python, REINSTALL])
-	_log = Thread.new()
-	_log.start(_last_line.bind(_child.stderr))
-	var reply: Dictionary = await request("hello", {})
-	_greeted = reply.has("result")
-	return reply
-
-
-## Returns the protocol's reply, which has `result` or `error`.
-func request(method: String, params: Dictionary) -> Dictionary:
+func send(method: String, params: Dictionary) -> Call:
+	var sent := Call.new()
 	_last_id += 1
-	_cancelled = false
-	_exchange = Thread.new()
-	_exchange.start(_ask.bind(_child.stdio, {"id": _last_id, "protocol": PROTOCOL, "method": method, "params": params}))
-	var reply: Dictionary = await _answered
-	_exchange.wait_to_finish()
-	if reply and not _cancelled:
-		return reply
-	var greeted := _greeted
-	var last_words := stop()
-	return _failure("Cancelled." if _cancelled else _cause_of_exit(last_words, greeted))
+	sent.id = _last_id
+	_calls[sent.id] = sent
+	var problem := "" if _child else _start()
+	if problem:
+		_end.call_deferred(sent.id, _failure("runtime", problem))
+		return sent
+	var line := JSON.stringify({"id": sent.id, "protocol": PROTOCOL, "method": method, "params": params})
+	var earlier := _writer
+	_writer = Thread.new()
+	_writer.start(_write.bind(_child.stdio, line, earlier))
+	return sent
 
 
-## Ends the request by ending the server, which works even if it hangs.
-func cancel() -> void:
-	_cancelled = true
-	_kill()
+## The call ends at once, with an error of the kind "cancelled".
+func cancel(sent: Call) -> void:
+	if not sent or not _calls.has(sent.id):
+		return
+	if _child:
+		var request := send("cancel", {"id": sent.id})
+		if _has_answered:  # or else it may still be starting
+			get_tree().create_timer(PATIENCE).timeout.connect(_stop_if_unanswered.bind(request.id))
+	_end(sent.id, _failure("cancelled", "Cancelled."))
 
 
 ## Returns the last line that the server logged.
 func stop() -> String:
 	if not _child:
 		return ""
-	_kill()
-	if _exchange and _exchange.is_started():
-		_exchange.wait_to_finish()
-	_child.stdio.close()
-	var last_words: String = _log.wait_to_finish()
-	_child = {}
-	_greeted = false
-	return last_words
-
-
-func _kill() -> void:
-	if _child.has("pid") and OS.is_process_running(_child.pid):
+	if OS.is_process_running(_child.pid):
 		OS.kill(_child.pid)
-	_child.erase("pid")  # the number may go to another process now
+	_writer.wait_to_finish()
+	_reader.wait_to_finish()
+	_child = {}
+	_writer = null
+	return _log.wait_to_finish()
 
 
-func _ask(pipe: FileAccess, message: Dictionary) -> void:
-	var reply := {}  # stays empty if the server has gone
-	pipe.store_line(JSON.stringify(message))
-	while not reply:
-		var line := pipe.get_line()
-		if pipe.get_error() != OK:
-			break
-		if line.begins_with("{"):
-			reply = JSON.parse_string(line)
-	_answered.emit.call_deferred(reply)
+## Returns what went wrong, or an empty string.
+func _start() -> String:
+	if not python:
+		return "The Tileloom runtime is not set up. " + REINSTALL
+	if FileAccess.file_exists(python):
+		# -P keeps a folder named tileloom in the project from being imported.
+		_child = OS.execute_with_pipe(python, ["-P", "-X", "utf8", "-m", "tileloom", "serve", "--stdio"])
+	if not _child:
+		return "The Tileloom runtime is missing: %s did not start. %s" % [python, REINSTALL]
+	_has_answered = false
+	_log = Thread.new()
+	_log.start(_last_line.bind(_child.stderr))
+	_reader = Thread.new()
+	_reader.start(_read.bind(_child.stdio, _child.pid))
+	return ""
+
+
+static func _write(pipe: FileAccess, line: String, earlier: Thread) -> void:
+	if earlier:
+		earlier.wait_to_finish()
+	pipe.store_buffer((line + "\n").to_utf8_buffer())
+
+
+func _read(pipe: FileAccess, pid: int) -> void:
+	var unread := PackedByteArray()
+	var chunk := pipe.get_buffer(1 << 16)  # `get_line` would ask the system for each byte
+	while chunk:
+		unread.append_array(chunk)
+		while unread.has(NEWLINE):
+			var end := unread.find(NEWLINE)
+			var line := unread.slice(0, end).get_string_from_utf8()
+			unread = unread.slice(end + 1)
+			if line.begins_with("{"):
+				_receive.call_deferred(JSON.parse_string(line))
+		chunk = pipe.get_buffer(1 << 16)
+	_report_exit.call_deferred(pid)
 
 
 static func _last_line(pipe: FileAccess) -> String:
@@ -104,14 +118,43 @@ static func _last_line(pipe: FileAccess) -> String:
 	return last
 
 
-static func _cause_of_exit(last_words: String, greeted: bool) -> String:
-	if last_words.begins_with("error: "):
-		return last_words.trim_prefix("error: ")
+func _receive(message: Dictionary) -> void:
+	_has_answered = true
+	if message.id == null:  # the server could not read a request, and so cannot tell which
+		_end_all(message)
+	elif message.has("result") or message.has("error"):
+		_end(int(message.id), message)
+	elif _calls.has(int(message.id)):
+		_calls[int(message.id)].reported.emit(message)
+
+
+func _end(id: int, reply: Dictionary) -> void:
+	var sent: Call = _calls.get(id)
+	if sent:
+		_calls.erase(id)
+		sent.ended.emit(reply)
+
+
+func _end_all(reply: Dictionary) -> void:
+	for id: int in _calls.keys():
+		_end(id, reply)
+
+
+func _stop_if_unanswered(id: int) -> void:
+	if _calls.has(id):
+		_report_exit(_child.pid)
+
+
+func _report_exit(pid: int) -> void:
+	if _child.get("pid") != pid:
+		return
+	var last_words := stop()
 	var detail := " (%s)" % last_words if last_words else ""
-	if greeted:
-		return "The Tileloom server stopped%s. Draw again to restart it." % detail
-	return "The Tileloom runtime did not start%s. %s" % [detail, REINSTALL]
+	if _has_answered:
+		_end_all(_failure("runtime", "The Tileloom server stopped%s. Try again to restart it." % detail))
+	else:
+		_end_all(_failure("runtime", "The Tileloom runtime did not start%s. %s" % [detail, REINSTALL]))
 
 
-static func _failure(message: String) -> Dictionary:
-	return {"error": {"message": message}}
+static func _failure(kind: String, message: String) -> Dictionary:
+	return {"error": {"kind": kind, "message": message}}
