@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy import ndimage
 
 from tileloom import Generator, Tile, TileSet
 from tileloom.datasets.loading import load_dataset
@@ -68,6 +69,12 @@ def test_even_a_network_that_knows_nothing_draws_whole_rooms(clueless, symmetry)
     for result in clueless.generate(3, seed=0, symmetry=symmetry):
         assert broken_rooms(result.tiles) == 0 and not result.notes
     assert broken_rooms(clueless.generate(seed=0, neighbours=False)[0].tiles) == 9
+
+
+def test_rooms_lie_side_by_side_and_take_the_share_that_the_network_gives_them(clueless):
+    for result in clueless.generate(3, seed=0, width=8 * COLUMNS, height=2 * ROWS, steps=4):
+        assert ndimage.label(result.tiles != VOID)[1] == 1
+        assert 0.3 < (result.tiles != VOID).mean() < 0.8
 
 
 def test_rooms_are_whole_with_no_training(dungeons, tmp_path):
