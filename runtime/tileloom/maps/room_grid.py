@@ -3,7 +3,7 @@
 Pairs of neighbours alone cannot say that a wall is two cells thick, or that it goes all round. Pairs by place can.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import product
@@ -24,7 +24,7 @@ MIN_EXPECTED = 10  # sightings that chance would give a pair at a place, for its
 MIN_RULED_OUT = 0.15  # of the seams of shuffled rooms; games without a grid stay under 0.01
 NEARLY_AS_GOOD = 0.9  # two rooms side by side also repeat, and by chance rule out a little more
 COMMON = 0.02  # of the seams at a place
-TURNS = {"left-right": np.fliplr, "top-bottom": np.flipud, "diagonal": np.transpose}
+TURNS: dict[str, Callable[[Grid], Grid]] = {"left-right": np.fliplr, "top-bottom": np.flipud, "diagonal": np.transpose}
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,7 @@ class RoomGrid:
     @property
     def is_void(self) -> Array:
         """For each tile, whether it can fill a whole room, as what lies where no room is does."""
-        return self.allowed.all(0).diagonal()
+        return np.diagonal(self.allowed.all(0))
 
     def kinds_over(self, height: int, width: int) -> Array:
         """[2, height, width]"""
@@ -83,7 +83,7 @@ def find_room_grid(grids: Sequence[Grid], tileset: TileSet) -> RoomGrid | None:
         return None
     tiles = len(tileset)
     cells = np.cumsum([grid.size for grid in grids]) * 2 ** len(tileset.flips)
-    sample = list(grids[: np.searchsorted(cells, MOST_CELLS) + 1])
+    sample = list(grids[: int(np.searchsorted(cells, MOST_CELLS)) + 1])
     for flip in tileset.flips:
         sample += [TURNS[flip](grid) for grid in sample]
     heights, widths = np.transpose([grid.shape for grid in sample])
