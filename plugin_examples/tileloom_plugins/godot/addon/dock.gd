@@ -89,15 +89,7 @@ func add_variation(variation: Dictionary) -> void:
 	picture.expand_icon = true
 	picture.icon_alignment = HORIZONTAL_ALIGNMENT_CENTER
 	picture.custom_minimum_size.y = 112 * EditorInterface.get_editor_scale()
-	for state: String in ["normal", "hover", "pressed", "hover_pressed", "focus"]:
-		picture.add_theme_color_override("icon_%s_color" % state, Color.WHITE)  # the theme tints icons
-	var frame := StyleBoxFlat.new()
-	frame.bg_color = get_theme_color("accent_color", "Editor")
-	frame.set_content_margin_all(4 * EditorInterface.get_editor_scale())
-	for state: String in ["pressed", "hover_pressed"]:
-		picture.add_theme_stylebox_override(state, frame)
-	picture.toggle_mode = true
-	picture.button_group = _shown_variation
+	Widgets.make_choice(picture, _shown_variation)
 	picture.button_pressed = pictures.get_child_count() == 0
 	picture.pressed.connect(variation_chosen.emit.bind(variation))
 	pictures.add_child(picture)
@@ -122,7 +114,8 @@ func say(message: String) -> void:
 
 func fail(message: String) -> void:
 	failed = true
-	status.text = message.left(1).to_upper() + message.substr(1) if message.get_slice(" ", 0).is_valid_identifier() else message
+	var starts_with_word := message.get_slice(" ", 0).is_valid_identifier()  # and not with a file's name
+	status.text = message.left(1).to_upper() + message.substr(1) if starts_with_word else message
 	status.add_theme_color_override("font_color", get_theme_color("error_color", "Editor"))
 
 
@@ -130,11 +123,9 @@ func _set_up_tools() -> void:
 	var group := ButtonGroup.new()
 	group.allow_unpress = true
 	for tool: Button in tools.values():
-		tool.toggle_mode = true
-		tool.button_group = group
+		Widgets.make_choice(tool, group)
 		tool.toggled.connect(func(_on: bool) -> void: _choose_tool(group.get_pressed_button()))
 	tools.pick.add_theme_constant_override("icon_max_width", roundi(20 * EditorInterface.get_editor_scale()))
-	tools.pick.add_theme_color_override("icon_pressed_color", Color.WHITE)
 
 
 func _set_up_tasks() -> void:

@@ -24,8 +24,10 @@ func _init(layer: Node2D) -> void:
 
 static func is_scene_blank() -> bool:
 	var scene := EditorInterface.get_edited_scene_root()
-	var layers: Array = [scene] + scene.find_children("*", "TileMapLayer") + scene.find_children("*", "TileMap")
-	return not layers.any(func(node: Node) -> bool: return node.has_method("get_used_rect") and node.get_used_rect().has_area())
+	for node: Node in [scene] + scene.find_children("*", "Node2D"):
+		if (node is TileMapLayer or node is TileMap) and node.get_used_rect().has_area():
+			return false
+	return true
 
 
 ## Inside the project, so that the server finds what a scene refers to, and where Godot imports nothing.

@@ -36,7 +36,7 @@ func _enter_tree() -> void:
 	dock.training.start.pressed.connect(func() -> void: dock.training.train(_server(), dock.options.minutes.value))
 	dock.visibility_changed.connect(_prepare_when_first_needed)
 	get_undo_redo().history_changed.connect(_end_trial)
-	add_control_to_dock(DOCK_SLOT_RIGHT_UL, dock)
+	add_control_to_dock(DOCK_SLOT_RIGHT_UR, dock)  # a column of its own: a fourth tab would be out of sight
 	dock.show_marks(marker.marks)
 	dock.say(HINT)
 

@@ -28,7 +28,8 @@ func _init() -> void:
 
 func train(server: Server, minutes: float) -> void:
 	var maps := [ProjectSettings.globalize_path("res://")]
-	var training := server.send("train", {"maps": maps, "folder": ProjectSettings.globalize_path(FOLDER), "minutes": minutes})
+	var folder := ProjectSettings.globalize_path(FOLDER)
+	var training := server.send("train", {"maps": maps, "folder": folder, "minutes": minutes})
 	training.reported.connect(_show_progress)
 	var cancel := server.cancel.bind(training)
 	stop.pressed.connect(cancel)

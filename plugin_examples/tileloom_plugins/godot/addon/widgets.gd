@@ -15,6 +15,23 @@ static func dressed(made: Button, text: String, icon: String, tooltip: String) -
 	return made
 
 
+## One of a group, which is framed while it is chosen. Its icon may be the game's art, so it is never tinted.
+static func make_choice(made: Button, group: ButtonGroup) -> void:
+	made.toggle_mode = true
+	made.button_group = group
+	var theme := EditorInterface.get_editor_theme()
+	var frame := StyleBoxFlat.new()
+	frame.border_color = theme.get_color("accent_color", "Editor")
+	frame.bg_color = Color(frame.border_color, 0.2)
+	frame.set_border_width_all(roundi(2 * EditorInterface.get_editor_scale()))
+	for side: Side in [SIDE_LEFT, SIDE_TOP, SIDE_RIGHT, SIDE_BOTTOM]:
+		frame.set_content_margin(side, theme.get_stylebox("normal", "Button").get_margin(side))
+	for state: String in ["pressed", "hover_pressed"]:
+		made.add_theme_stylebox_override(state, frame)
+	for state: String in ["normal", "hover", "pressed", "hover_pressed", "focus"]:
+		made.add_theme_color_override("icon_%s_color" % state, Color.WHITE)
+
+
 static func editor_icon(icon: String) -> Texture2D:
 	return EditorInterface.get_editor_theme().get_icon(icon, "EditorIcons")
 
