@@ -1,13 +1,13 @@
-// The server's protocol, over HTTP.
+// The server's protocol, over HTTP. No other module knows how requests travel.
 
 const PROTOCOL = 1;
 
 /** The method's result. Events go to `onEvent`, and aborting `signal` cancels the request. */
 export async function call(method, params = {}, { signal, onEvent } = {}) {
   for await (const message of messages({ protocol: PROTOCOL, method, params }, signal)) {
+    signal?.throwIfAborted();
     if (message.error) throw Object.assign(new Error(message.error.message), { kind: message.error.kind });
     if (message.result) return message.result;
-    signal?.throwIfAborted();
     onEvent(message);
   }
 }
@@ -27,5 +27,6 @@ async function* messages(request, signal) {
   } catch (error) {
     if (!(error instanceof TypeError)) throw error; // which is how fetch reports a lost connection
   }
-  throw new Error("the server is not answering; start `tileloom serve` again (your map is safe in this page)");
+  signal?.throwIfAborted();
+  throw new Error("The server is not answering. Start `tileloom serve` again; your map is safe in this page.");
 }

@@ -1,6 +1,9 @@
 // The request form, built from the model's description. Each control is {node, value()}, and unset is undefined.
 
-import { byId, element } from "./dom.js";
+import { Counts } from "./counts.js";
+import { byId, element, row } from "./dom.js";
+import { checkFields, numberField, typed } from "./fields.js";
+import { caption } from "./picker.js";
 
 const MOST_SEGMENTS = 3;
 let groups = 0;
@@ -11,24 +14,36 @@ export class Controls {
   constructor(editor) {
     editor.on("model", () => this.#build(editor.model));
     this.#form.addEventListener("submit", (event) => event.preventDefault());
+    this.#form.addEventListener("reset", () => this.counts.clear());
   }
 
-  /** The params of `generate`, and the studio's own `share` and `follow`; null if a field is invalid. */
+  onChange(listener) {
+    this.#form.addEventListener("input", listener);
+    this.#form.addEventListener("reset", () => setTimeout(listener)); // the fields are reset after the event
+  }
+
+  /** Throws if any field of the page is out of its range. */
+  check() {
+    checkFields(document.querySelectorAll("input[type=number]"));
+  }
+
+  /** The params of `generate`, and the studio's own `share` and `follow`. */
   read() {
-    if (!this.#form.checkValidity()) this.#form.querySelector("details").open = true;
-    if (!this.#form.reportValidity()) return null;
-    return { conditions: values(this.conditions), counts: values(this.counts), ...values([...this.run, ...this.more]) };
+    return {
+      conditions: values(this.conditions),
+      counts: this.counts.value(),
+      movement: byId("movement").value || undefined,
+      ...values([...this.run, ...this.more]),
+    };
   }
 
-  #build({ description, tiles, art }) {
-    const { conditions, defaults } = description;
-    const caption = (name) => {
-      const tile = tiles.findIndex((tile) => tile.name === name);
-      return tile < 0 ? [name] : [art.swatch(tile), name];
-    };
-    this.conditions = Object.entries(conditions).map(([name, levels]) => [name, level(name, caption(name), levels)]);
-    const counted = description.stacks ? [] : tiles; // a layered model has thousands
-    this.counts = counted.map(({ name }) => [name, range(name, caption(name), defaults.counts[name])]);
+  #build(model) {
+    const { conditions, defaults } = model.description;
+    this.conditions = Object.entries(conditions).map(([name, levels]) => [
+      name,
+      level(name, caption(model, name), levels),
+    ]);
+    this.counts = new Counts(model);
     this.run = Object.entries({
       seed: number("seed", { placeholder: "random", min: 0, max: Number.MAX_SAFE_INTEGER }),
       n: number("variations", { defaultValue: 6, min: 1, max: 24, required: true }),
@@ -43,24 +58,25 @@ export class Controls {
       guidance: number("guidance", { placeholder: defaults.guidance, min: 0, step: "any" }),
     });
     const nodes = (controls) => controls.map(([, control]) => control.node);
-    const section = (title, controls) => (controls.length ? [element("h2", {}, title), ...nodes(controls)] : []);
-    this.#form.replaceChildren(
-      ...section("Conditions", this.conditions),
-      ...section("Counts on the whole map", this.counts),
-      ...section("Draw", this.run),
+    const section = (title, children) => (children.length ? [element("h2", {}, title), ...children] : []);
+    byId("movement").value = "";
+    byId("settings").replaceChildren(
+      ...section("Conditions", nodes(this.conditions)),
+      ...section("Counts on the whole map", [this.counts.node]),
+      ...section("Draw", nodes(this.run)),
       element("details", {}, element("summary", {}, "More"), ...nodes(this.more)),
       element("button", { type: "reset" }, "Reset all"),
     );
   }
 }
 
-const values = (controls) => Object.fromEntries(controls.map(([name, control]) => [name, control.value()]));
-const row = (caption, node) => element("div", { className: "row" }, element("span", {}, ...caption), node);
-const field = (ariaLabel, properties) => element("input", { type: "number", ariaLabel, ...properties });
-const typed = (input) => (input.value === "" ? undefined : input.valueAsNumber);
+function values(controls) {
+  const entries = controls.map(([name, control]) => [name, control.value()]);
+  return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+}
 
 function number(name, properties) {
-  const input = field(name, properties);
+  const input = numberField(name, properties);
   return { node: row([name], input), value: () => typed(input) };
 }
 
@@ -83,10 +99,4 @@ function level(name, caption, levels) {
   const labels = choices.map((value) => element("label", {}, radio(value), value || "any"));
   const segments = element("div", { className: "segments", role: "radiogroup", ariaLabel: name }, ...labels);
   return { node: row(caption, segments), value: () => segments.querySelector(":checked").value || undefined };
-}
-
-function range(name, caption, usual) {
-  const ends = ["least", "most"].map((end, at) => field(`${end} ${name}`, { min: 0, placeholder: usual?.[at] ?? end }));
-  const value = () => (ends.some((end) => end.value) ? ends.map((end) => typed(end) ?? null) : undefined);
-  return { node: row(caption, element("div", { className: "range" }, ends[0], "to", ends[1])), value };
 }

@@ -7,3 +7,8 @@ export function element(tag, properties = {}, ...children) {
   node.append(...children);
   return node;
 }
+
+export const removeButton = (ariaLabel, onclick) =>
+  element("button", { type: "button", className: "remove", ariaLabel, title: ariaLabel, onclick }, "×");
+
+export const row = (caption, node) => element("div", { className: "row" }, element("span", {}, ...caption), node);

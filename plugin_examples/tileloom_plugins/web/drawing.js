@@ -1,19 +1,26 @@
-// Asking the server to draw: which cells, and what becomes of the answer.
+// Asking the server to draw, and the button that does so.
 
 import { call } from "./api.js";
 import { byId } from "./dom.js";
-import { EMPTY, cellsOf, changed, count, maskOf, toRows } from "./level.js";
+import { EMPTY, cellsOf, overlaid, sameSize, sameValues } from "./level.js";
+import { earlierRecipe, isFromScratch, newRecipe, paramsOf } from "./recipe.js";
 import { inform } from "./status.js";
-
-const MOST_CELLS = 2 ** 16; // over all variations, so that a huge map is not drawn six times
+import { targetOf } from "./target.js";
+import { sentence } from "./words.js";
 
 export class Drawing {
-  #running = null; // an AbortController
+  /** Settles when the stage no longer shows a half-drawn map in place of the level. */
+  landed = Promise.resolve();
+  #running = null; // {controller, land}
 
-  constructor(editor, controls, variations) {
-    Object.assign(this, { editor, controls, variations });
-    editor.on("level", () => this.stop()); // an answer for another level must not land on this one
-    editor.on("selection", () => this.#label());
+  constructor(editor, controls, variations, stage) {
+    Object.assign(this, { editor, controls, variations, stage });
+    editor.on("level", () => {
+      // Trying the variations that are ready is the only change that a drawing outlives.
+      if (!variations.isChoosing) this.stop();
+    });
+    editor.on("level selection", () => this.#label());
+    controls.onChange(() => this.#label());
   }
 
   get busy() {
@@ -21,90 +28,84 @@ export class Drawing {
   }
 
   stop() {
-    if (this.#running) {
-      this.#running.abort();
-      this.variations.settle();
-    }
-    this.#running = null;
-    this.#label();
+    this.#end({ keepEarlier: true });
   }
 
   /** With `vary`, only a share of the cells changes. */
   async draw({ vary = false } = {}) {
-    const { editor, variations } = this;
-    const [{ level, model }, settings, { region, gaps }] = [editor, this.controls.read(), this.#target()];
-    if (!settings) return;
-    const { share, follow, n, ...params } = settings;
-    if (!count(region)) throw new Error("every cell here is locked; unlock some, or select others");
-    if ((vary || follow) && level.tiles.includes(EMPTY)) {
-      throw new Error(`${vary ? "Vary" : "following a style"} needs a finished map; draw the empty cells first`);
-    }
-    const whole = count(region) === region.length && !vary;
-    Object.assign(params, { model: model.name, width: level.width, height: level.height, watch: true, stream: true });
-    params.n = Math.max(1, Math.min(n, Math.floor(MOST_CELLS / region.length)));
-    if (!whole) Object.assign(params, { source: toRows(level), region: toRows(level, region) });
-    if (vary) params.vary = share / 100;
-    if (follow) params.like = toRows(level);
+    const { editor, controls, variations } = this;
+    controls.check();
+    const settings = controls.read();
+    const { region, area } = targetOf(editor, settings);
+    const earlier = earlierRecipe(editor, region, settings.seed);
+    const isRepeat = earlier && (earlier.vary || !vary);
+    const recipe = isRepeat ? newRecipe(earlier.level, region, earlier.vary) : newRecipe(editor.level, region, vary);
+    const params = { ...paramsOf(editor.draft, recipe, settings), watch: true, stream: true };
 
-    const cells = cellsOf(region);
-    const onto = (base, tiles) => changed(base, cells, (cell) => (base.locked[cell] ? {} : { tile: tiles[cell] }));
     this.stop();
-    const running = (this.#running = new AbortController());
+    const { promise, resolve: land } = Promise.withResolvers();
+    const controller = new AbortController();
+    this.landed = promise;
+    this.#running = { controller, land };
     this.#label();
-    let [started, finished] = [false, 0];
+    const cells = cellsOf(region);
+    const laid = (tiles) => overlaid(recipe.level, cells, tiles, recipe.time);
+    const opening = recipe.vary ? recipe.level : laid(recipe.level.sketch);
     const onEvent = ({ step, map }) => {
-      const { number, tiles } = step ?? map;
-      // Not before, so that a request that is refused leaves the last variations on offer.
-      if (!started)
-        variations.start(
-          params.n,
-          vary
-            ? level
-            : onto(
-                level,
-                level.tiles.map(() => EMPTY),
-              ),
-          onto,
-        );
-      started = true;
-      variations.add(number, onto(level, tiles.flat()), map && { map, whole });
-      finished += Boolean(map);
+      // Not before, so that a request that is refused does not even flicker.
+      if (!variations.isGrowing) variations.begin(params.n, opening);
+      const level = laid((step ?? map).tiles.flat());
+      if (step) return variations.addStep(step.number, level);
+      recipe.seeds.push(map.seed);
+      variations.add(map.number, variationOf(recipe, cells, level, map));
+      if (recipe.seeds.length > 1) return;
+      if (area && !editor.selection) editor.select(area); // so that drawing again redraws the same cells
+      land();
     };
     try {
-      await call("generate", params, { signal: running.signal, onEvent });
+      await call("generate", params, { signal: controller.signal, onEvent });
     } catch (error) {
-      if (running.signal.aborted) return;
-      if (!finished || error.kind !== "rule") {
-        this.stop();
-        throw error;
-      }
-      inform(`Only ${finished} of ${params.n} variations kept the rules: ${error.message}`);
+      if (controller.signal.aborted) return;
+      this.stop();
+      if (!recipe.seeds.length || error.kind !== "rule") throw error;
+      inform(`Only ${recipe.seeds.length} of ${params.n} variations kept the rules: ${sentence(error.message)}`);
+      return;
     }
-    if (running.signal.aborted) return;
-    this.#running = null;
-    variations.finish();
-    if (gaps) editor.select(region); // so that drawing again redraws the same cells
-    this.#label();
+    if (!controller.signal.aborted) this.#end({ keepEarlier: false });
   }
 
-  /** The selection; else the empty cells; else everything. Never a locked cell. */
-  #target() {
-    const { level, selection } = this.editor;
-    const free = maskOf(level, (cell) => !level.locked[cell] && (!selection || selection[cell]));
-    const empty = maskOf(level, (cell) => level.tiles[cell] === EMPTY);
-    const gaps = !selection && empty.includes(1) && count(empty) < count(free);
-    return { region: gaps ? empty : free, gaps };
+  #end({ keepEarlier }) {
+    if (!this.#running) return;
+    const { controller, land } = this.#running;
+    this.#running = null;
+    controller.abort();
+    this.variations.end({ keepEarlier });
+    land();
+    this.#label();
   }
 
   #label() {
-    const { region, gaps } = this.#target();
-    const size = count(region);
-    const cells = size === 1 ? "1 cell" : `${size} cells`;
-    const unselected = size < region.length ? "Draw round the locks" : "Draw a new map";
-    const offer = gaps ? `Fill ${cells}` : this.editor.selection ? `Redraw ${cells}` : unselected;
+    const settings = this.controls.read();
+    const { region, area, offer } = targetOf(this.editor, settings);
+    const isRepeat = earlierRecipe(this.editor, region, settings.seed);
     const [words, key] = byId("draw").children;
-    words.textContent = this.busy ? "Stop" : offer;
+    if (this.busy) words.textContent = "Stop";
+    else words.textContent = isRepeat ? "Draw this seed again" : offer;
     key.textContent = this.busy ? "Esc" : "Enter";
     document.body.ariaBusy = this.busy;
+    this.stage.reach = this.editor.selection && area;
+    this.stage.refresh();
   }
+}
+
+function variationOf(recipe, cells, level, map) {
+  const onto = (current) => {
+    const next = overlaid(current, cells, level.tiles, recipe.time);
+    // The seed and the routes are true only of exactly what the server drew.
+    if (!sameValues(next.tiles, level.tiles) || current.paths !== level.paths) return next;
+    const whole = isFromScratch(recipe) && !current.locked.includes(1) && !current.paths.length;
+    return { ...next, drawn: { map, recipe, whole: whole && next.sketch.every((tile) => tile === EMPTY) } };
+  };
+  const fits = (current) => sameSize(current, level) && cells.some((cell) => current.touched[cell] < recipe.time);
+  return { level, map, fits, onto };
 }

@@ -1,49 +1,64 @@
-// What is being edited: the model, the level with its history, and the selection. Everything else listens here.
+// What is being edited: a draft, and the selection in it. Everything else listens here.
 
+import { Latest } from "./latest.js";
 import { sameSize } from "./level.js";
 
 const MAX_STEPS = 500;
-const MAX_CELLS = 2 ** 25; // in the whole history
+const MAX_CELLS = 2 ** 24; // in a draft's whole history
 
-/** Events: "model", "level", "selection", and "view" for any change to what the stage shows. */
+/**
+ * A draft is {model, served, level, past, future}. `served` is the game's own map that it began as, or null.
+ *
+ * Events: "model", "draft", "level", "selection"; "edit" when the level was changed in this tab; and "view" for any
+ * change to what the stage shows.
+ */
 export class Editor extends EventTarget {
-  model = null; // {name, description, tiles, art}
-  level = null;
+  draft = null;
   selection = null; // a mask, or null
   preview = null; // shown in place of the level: {level, art?, previous?}
-  past = [];
-  future = [];
-  #histories = new Map(); // of the models that are not in use
+  /** Aborted when the level changes. A request that is about this level takes it, and so cannot land on another. */
+  signal = null;
+  #unchanged = new Latest();
+
+  get model() {
+    return this.draft?.model;
+  }
+
+  get level() {
+    return this.draft?.level;
+  }
 
   on(names, listener) {
     for (const name of names.split(" ")) this.addEventListener(name, listener);
   }
 
-  /** `firstLevel` is used unless this model has been edited with before. */
-  use(model, firstLevel) {
-    if (this.model) this.#histories.set(this.model.name, [this.level, this.past, this.future]);
-    [this.level, this.past, this.future] = this.#histories.get(model.name) ?? [firstLevel, [], []];
-    this.model = model;
+  open(draft) {
+    const isOtherModel = draft.model !== this.model;
+    this.draft = draft;
     this.selection = this.preview = null;
-    this.#emit("model", "level", "view");
+    this.signal = this.#unchanged.begin();
+    if (isOtherModel) this.#emit("model");
+    this.#emit("draft", "level", "view");
   }
 
   /** One undo step; with `amend`, a part of the last one. */
   commit(level, { amend = false } = {}) {
     if (level === this.level) return;
-    if (!amend) this.past.push(this.level);
-    this.future = [];
-    let cells = this.past.reduce((sum, old) => sum + old.tiles.length, 0);
-    while (this.past.length > MAX_STEPS || cells > MAX_CELLS) cells -= this.past.shift().tiles.length;
-    this.#set(level);
+    this.#advance(level, amend);
+    this.#emit("edit");
+  }
+
+  /** Takes over another tab's work, as an undo step. */
+  adopt(level) {
+    this.#advance(level, false);
   }
 
   undo() {
-    this.#travel(this.past, this.future);
+    this.#travel(this.draft.past, this.draft.future);
   }
 
   redo() {
-    this.#travel(this.future, this.past);
+    this.#travel(this.draft.future, this.draft.past);
   }
 
   select(mask) {
@@ -56,15 +71,27 @@ export class Editor extends EventTarget {
     this.#emit("view");
   }
 
+  #advance(level, amend) {
+    const { past } = this.draft;
+    if (!amend) past.push(this.level);
+    this.draft.future = [];
+    let cells = past.reduce((sum, old) => sum + old.tiles.length, 0);
+    while (past.length > MAX_STEPS || cells > MAX_CELLS) cells -= past.shift().tiles.length;
+    this.#set(level);
+  }
+
   #travel(from, to) {
     if (!from.length) return;
     to.push(this.level);
     this.#set(from.pop());
+    this.#emit("edit");
   }
 
   #set(level) {
     if (!sameSize(level, this.level)) this.selection = null;
-    [this.level, this.preview] = [level, null];
+    this.draft.level = level;
+    this.preview = null;
+    this.signal = this.#unchanged.begin();
     this.#emit("level", "view");
   }
 

@@ -1,14 +1,33 @@
-// A level is {width, height, tiles, locked}, row by row, and is never changed in place. A cell is an index into it.
-// Until it is edited, a drawn level also has `map`, the server's answer, and `whole`, if all of it was drawn at once.
+// A level is never changed in place. A cell is an index into its arrays, which go row by row:
+//   tiles    tile ids, or EMPTY
+//   locked   1 where nothing may change the tile
+//   sketch   the tile that the designer painted for the model to draw round, or EMPTY
+//   touched  when the designer last changed the cell, by `now`
+// It also has `width`, `height` and `paths`. Until it is edited, a drawn level has `drawn`: {map, recipe}.
 
 export const EMPTY = -1;
 
+let clock = 0;
+export const now = () => ++clock;
+
 export function blank(width, height) {
-  return { width, height, tiles: new Int16Array(width * height).fill(EMPTY), locked: new Uint8Array(width * height) };
+  const size = width * height;
+  return {
+    width,
+    height,
+    tiles: new Int16Array(size).fill(EMPTY),
+    locked: new Uint8Array(size),
+    sketch: new Int16Array(size).fill(EMPTY),
+    touched: new Uint32Array(size).fill(now()),
+    paths: [],
+  };
 }
 
-export function fromRows(rows) {
-  return { ...blank(rows[0].length, rows.length), tiles: Int16Array.from(rows.flat()) };
+export function fromRows(tiles, locked) {
+  const level = blank(tiles[0].length, tiles.length);
+  level.tiles.set(tiles.flat());
+  if (locked) level.locked.set(locked.flat());
+  return level;
 }
 
 export function toRows({ width, height, tiles }, values = tiles) {
@@ -16,6 +35,8 @@ export function toRows({ width, height, tiles }, values = tiles) {
 }
 
 export const sameSize = (a, b) => a.width === b.width && a.height === b.height;
+export const sameValues = (a, b) => a.length === b.length && a.every((value, cell) => value === b[cell]);
+export const touchedSince = (level, time) => level.touched.some((then) => then > time);
 export const cellsOf = (mask) => [...mask.keys()].filter((cell) => mask[cell]);
 
 // These two run on every move of a brush, and on a large map plain loops are several times faster than callbacks.
@@ -31,27 +52,60 @@ export function maskOf(level, test) {
   return mask;
 }
 
-/** `level` with `change(cell)`, a {tile, locked} that may omit either, applied; the same object if nothing differs. */
-export function changed(level, cells, change) {
-  const { width, height } = level;
-  const [tiles, locked] = [level.tiles.slice(), level.locked.slice()];
-  let differs = false;
-  for (const cell of cells) {
-    const to = change(cell);
-    tiles[cell] = to.tile ?? tiles[cell];
-    locked[cell] = (to.locked ?? locked[cell]) && tiles[cell] !== EMPTY;
-    differs ||= tiles[cell] !== level.tiles[cell] || locked[cell] !== level.locked[cell];
-  }
-  return differs ? { width, height, tiles, locked } : level;
+/** The one way to change tiles, so that no tool and no drawing can change a locked cell. */
+function withTiles(level, cells, change) {
+  const next = {
+    ...level,
+    tiles: level.tiles.slice(),
+    sketch: level.sketch.slice(),
+    touched: level.touched.slice(),
+    drawn: null,
+  };
+  for (const cell of cells) if (!level.locked[cell]) change(next, cell);
+  return next;
 }
+
+/** The designer puts `tile` in `cells`. The same level comes back if nothing differs. */
+export function painted(level, cells, tile, { sketching = false } = {}) {
+  const time = now();
+  const wish = sketching ? tile : EMPTY;
+  const differing = cells.filter((cell) => level.tiles[cell] !== tile || level.sketch[cell] !== wish);
+  if (differing.every((cell) => level.locked[cell])) return level;
+  return withTiles(level, differing, (next, cell) => {
+    next.tiles[cell] = tile;
+    next.sketch[cell] = wish;
+    next.touched[cell] = time;
+  });
+}
+
+/** A drawing that began at `time` puts its `tiles` in `cells`, except where the designer has worked since. */
+export function overlaid(level, cells, tiles, time) {
+  return withTiles(level, cells, (next, cell) => {
+    if (level.touched[cell] < time) next.tiles[cell] = tiles[cell];
+  });
+}
+
+/** Locking or unlocking a cell also takes it out of the sketch. An empty cell cannot be locked. */
+export function withLocks(level, cells, lock) {
+  const next = { ...level, locked: level.locked.slice(), sketch: level.sketch.slice(), drawn: null };
+  for (const cell of cells) {
+    next.locked[cell] = lock && level.tiles[cell] !== EMPTY;
+    next.sketch[cell] = EMPTY;
+  }
+  return sameValues(next.locked, level.locked) && sameValues(next.sketch, level.sketch) ? level : next;
+}
+
+export const withPaths = (level, paths) => ({ ...level, paths, drawn: null });
 
 export function resized(level, width, height) {
   const result = blank(width, height);
   for (let y = 0; y < Math.min(height, level.height); y++) {
-    for (const layer of ["tiles", "locked"]) {
+    for (const layer of ["tiles", "locked", "sketch"]) {
       const start = y * level.width;
       result[layer].set(level[layer].subarray(start, start + Math.min(width, level.width)), y * width);
     }
   }
+  const fits = (end) => !Array.isArray(end) || (end[0] < width && end[1] < height);
+  result.paths = level.paths.filter(({ start, goal }) => fits(start) && fits(goal));
   return result;
 }

@@ -1,20 +1,21 @@
 // Puts the studio together.
 
 import { call } from "./api.js";
-import { loadArt } from "./art.js";
 import { Controls } from "./controls.js";
-import { byId, element } from "./dom.js";
+import { byId } from "./dom.js";
+import { Drafts } from "./drafts.js";
 import { Drawing } from "./drawing.js";
 import { Editor } from "./editor.js";
 import { connectOpening, download } from "./files.js";
-import { blank, maskOf } from "./level.js";
+import { maskOf } from "./level.js";
 import { connectPalette } from "./palette.js";
+import { connectPaths } from "./paths.js";
 import { Play } from "./play.js";
 import { connectCommands } from "./shortcuts.js";
 import { connectSize } from "./size.js";
 import { Stage } from "./stage.js";
 import { attempt, connectStatus } from "./status.js";
-import { connectStorage, recall } from "./storage.js";
+import { connectStorage } from "./storage.js";
 import { Tools } from "./tools.js";
 import { Variations } from "./variations.js";
 
@@ -22,13 +23,15 @@ const editor = new Editor();
 const stage = new Stage(byId("map"), editor);
 const tools = new Tools(editor, stage);
 const variations = new Variations(editor);
-const drawing = new Drawing(editor, new Controls(editor), variations);
+const drawing = new Drawing(editor, new Controls(editor), variations, stage);
+const drafts = new Drafts(editor, () => drawing.draw());
 const play = new Play(editor);
 connectPalette(editor, tools);
+connectPaths(editor);
 connectSize(editor);
 connectStatus(editor);
 connectStorage(editor);
-connectOpening(editor, variations, drawing);
+connectOpening(editor, drafts, drawing, variations);
 
 const commands = {
   draw: [
@@ -44,6 +47,7 @@ const commands = {
   fill: [["F"], "Fill", () => tools.choose("fill")],
   erase: [["E"], "Erase", () => tools.choose("erase")],
   lock: [["L"], "Lock", () => tools.choose("lock")],
+  path: [["J"], "Path: join a start and a goal", () => tools.choose("path")],
   toggleLocks: [["K"], "Lock or unlock the selection; else unlock all", () => tools.toggleLocks()],
   eraseSelection: [["Delete", "Backspace"], "Empty the selection", () => tools.eraseSelection()],
   selectAll: [["Ctrl+A"], "Select all", () => editor.select(maskOf(editor.level, () => true))],
@@ -59,10 +63,11 @@ const commands = {
   ],
   undo: [["Ctrl+Z"], "Undo", () => editor.undo()],
   redo: [["Ctrl+Y", "Ctrl+Shift+Z"], "Redo", () => editor.redo()],
-  clear: [["N"], "New, empty map", clear],
+  clear: [["N"], "New, empty map", () => drafts.clear()],
+  revert: [[], "Go back to the map as it is in its file", () => drafts.revert()],
   open: [["Ctrl+O"], "Open a text map", () => byId("file").click()],
-  saveText: [["Ctrl+S"], "Download as text", () => download(editor, "txt")],
-  savePicture: [["Ctrl+Shift+S"], "Download as a picture", () => download(editor, "png")],
+  saveMap: [["Ctrl+S"], "Download the map", () => save("own")],
+  savePicture: [["Ctrl+Shift+S"], "Download as a picture", () => save("png")],
   zoomIn: [["+", "="], "Zoom in", () => stage.zoom(1.25)],
   zoomOut: [["-"], "Zoom out", () => stage.zoom(0.8)],
   fit: [["0"], "Fit the map", () => stage.fit()],
@@ -71,53 +76,38 @@ const commands = {
 };
 
 function actionOf(key, command) {
+  if (!editor.draft) return null;
   if (play.active) return play.actionOf(key);
   if (key === " ") return () => (tools.panning = true);
   if (command) tools.release();
-  return /^[1-9]$/.test(key) ? () => tools.pick(key - 1) : command;
+  return /^[1-9]$/.test(key) ? () => tools.pick(editor.model.commonest[key - 1]) : command;
 }
 
-function clear() {
-  editor.select(null);
-  editor.commit(blank(editor.level.width, editor.level.height));
+async function save(format) {
+  const { draft } = editor;
+  await drawing.landed;
+  await download(draft, format);
 }
 
-function togglePlay() {
+async function togglePlay() {
   if (play.active) return play.stop();
+  const { draft } = editor;
+  await drawing.landed;
+  if (draft !== editor.draft) return;
   drawing.stop();
   variations.lookAway();
-  return play.start();
-}
-
-async function describe(name) {
-  const served = await call("describe", { model: name });
-  const { description } = served;
-  return { name, description, tiles: description.tileset?.tiles ?? [], art: served.art && (await loadArt(served)) };
-}
-
-async function useModel(name) {
-  try {
-    const model = await describe(name);
-    const [saved, { width, height }] = [recall(model), model.description.size];
-    editor.use(model, saved ?? blank(width, height));
-    history.replaceState(null, "", `#${encodeURIComponent(name)}`);
-    if (!saved) await drawing.draw();
-  } finally {
-    byId("model").value = editor.model?.name;
-  }
+  await play.start();
 }
 
 addEventListener("keyup", (event) => (tools.panning &&= event.key !== " "));
 addEventListener("blur", () => (tools.panning = false));
-byId("model").addEventListener("change", ({ target }) => attempt(() => useModel(target.value)));
+editor.on("draft", () => document.body.classList.remove("loading"));
+connectCommands(commands, actionOf);
 
 attempt(async () => {
   const { models } = await call("models");
   const named = (kind) => models.filter((model) => model.kind === kind).map(({ name }) => name);
   const generators = named("generator");
-  if (!generators.length) throw new Error("the studio needs a generator; add one to `tileloom serve` with --model");
-  byId("model").append(...generators.map((value) => element("option", { value }, value)));
-  connectCommands(commands, actionOf);
-  await useModel(generators.find((name) => location.hash === `#${encodeURIComponent(name)}`) ?? generators[0]);
-  play.offer(await Promise.all(named("world").map(describe)));
+  if (!generators.length) throw new Error("The studio needs a generator. Add one to `tileloom serve` with --model.");
+  await Promise.all([drafts.start(generators), play.load(named("world"))]);
 });

@@ -1,6 +1,7 @@
 // What the stage draws over the tiles. A sheet is {context, level, side, box}; only the cells in the box are visible.
 
 import { EMPTY } from "./level.js";
+import { eachCell } from "./shapes.js";
 
 const PADLOCK = new Path2D("M1 5h1V3a3 3 0 0 1 6 0v2h1v6H1zM3.5 5h3V3a1.5 1.5 0 0 0-3 0z");
 const SMALLEST_PADLOCK = 20; // pixels a cell
@@ -22,11 +23,60 @@ export function markLocks(sheet) {
   });
 }
 
-export function markSelection(sheet, selection) {
+export function markSketch(sheet) {
+  outline(sheet, (cell) => sheet.level.sketch[cell] >= 0, "#ff9de2", 1);
+}
+
+/** `reach` is all that a drawing would change, which may be more than the selection, such as its mirror image. */
+export function markSelection(sheet, selection, reach) {
   const selected = (cell) => selection[cell];
-  shade(sheet, (cell) => !selected(cell), "#0f101940");
+  shade(sheet, (cell) => !reach[cell], "#0f101940");
+  sheet.context.setLineDash([3 * devicePixelRatio, 7 * devicePixelRatio]);
+  outline(sheet, (cell) => reach[cell], "#ffc35c", 2);
+  sheet.context.setLineDash([]);
   outline(sheet, selected, "#0f1019", 5);
   outline(sheet, selected, "#ffc35c", 2);
+}
+
+/** A path shows its route once that is drawn, and until then a dashed line between its ends. */
+export function markPaths({ context, level, side }) {
+  const { width, height } = level;
+  const [middle, centre] = [(height - 1) / 2, (width - 1) / 2];
+  const sides = {
+    left: [-0.5, middle],
+    right: [width - 0.5, middle],
+    top: [centre, -0.5],
+    bottom: [centre, height - 0.5],
+  };
+  const thickness = Math.max(side / 8, 2 * devicePixelRatio);
+  level.paths.forEach(({ start, goal }, at) => {
+    const route = level.drawn?.map?.routes?.[at];
+    const points = (route ?? [sides[start] ?? start, sides[goal] ?? goal]).map(([x, y]) => [
+      (x + 0.5) * side,
+      (y + 0.5) * side,
+    ]);
+    const line = new Path2D();
+    for (const point of points) line.lineTo(...point);
+    context.setLineDash(route ? [] : [2 * thickness, 3 * thickness]);
+    stroke(context, line, "#0f1019", 2 * thickness);
+    stroke(context, line, "#ffffff", thickness);
+    context.setLineDash([]);
+    dot(context, points[0], "#80ed99", 2 * thickness);
+    dot(context, points.at(-1), "#ff5d73", 2 * thickness);
+  });
+}
+
+function stroke(context, shape, strokeStyle, lineWidth) {
+  Object.assign(context, { strokeStyle, lineWidth, lineCap: "round", lineJoin: "round" });
+  context.stroke(shape);
+}
+
+function dot(context, [x, y], colour, radius) {
+  const circle = new Path2D();
+  circle.arc(x, y, radius, 0, 2 * Math.PI);
+  stroke(context, circle, "#0f1019", radius / 2);
+  context.fillStyle = colour;
+  context.fill(circle);
 }
 
 export function markRevealed(sheet, previous) {
@@ -36,11 +86,6 @@ export function markRevealed(sheet, previous) {
 export function markCursor({ context, side }, { x, y }) {
   Object.assign(context, { strokeStyle: "#ffffffc0", lineWidth: 1.5 * devicePixelRatio });
   context.strokeRect(x * side, y * side, side, side);
-}
-
-function eachCell({ level, box }, visit) {
-  for (let y = box.top; y < box.bottom; y++)
-    for (let x = box.left; x < box.right; x++) visit(y * level.width + x, x, y);
 }
 
 function shade(sheet, test, colour) {

@@ -3,7 +3,9 @@
 import { call } from "./api.js";
 import { byId, element } from "./dom.js";
 import { EMPTY, fromRows, toRows } from "./level.js";
-import { attempt } from "./status.js";
+import { loadModel } from "./models.js";
+import { attempt, inform } from "./status.js";
+import { amount } from "./words.js";
 
 const KEYS = {
   ArrowUp: "up",
@@ -15,22 +17,30 @@ const KEYS = {
   A: "left",
   D: "right",
 };
+const ARROWS = { up: "↑", down: "↓", left: "←", right: "→" };
 const MOST_WAITING = 32; // moves asked for and not yet answered
 
 export class Play {
   #game = null; // {world, frames, session, turn, waiting}
   #worlds = [];
+  #loading = null;
 
   constructor(editor) {
     this.editor = editor;
-    editor.on("model", () => this.offer(this.#worlds));
+    editor.on("model", () => this.#offer());
     editor.on("level", () => this.stop());
   }
 
-  /** Play is offered if one of these world models has every tile of the generator, by name. */
-  offer(worlds) {
-    this.#worlds = worlds;
-    this.world = worlds.find((world) => this.editor.model.tiles.every(({ name }) => idOf(world, name) >= 0));
+  async load(names) {
+    this.#loading = Promise.all(names.map((name) => loadModel(name)));
+    this.#worlds = await this.#loading;
+    this.#offer();
+  }
+
+  /** Play is offered if a world model has every tile of the generator, by name. */
+  #offer() {
+    const { model } = this.editor;
+    this.world = model && this.#worlds.find((world) => model.tiles.every(({ name }) => world.ids.has(name)));
     byId("play").hidden = !this.world;
   }
 
@@ -39,23 +49,25 @@ export class Play {
   }
 
   async start() {
-    const [{ level, model }, { world }] = [this.editor, this];
-    if (!world) throw new Error("no served world model knows these tiles; train one, and serve it with --model");
-    if (level.tiles.includes(EMPTY)) throw new Error("the map has empty cells; draw them before playing");
-    const ids = model.tiles.map(({ name }) => idOf(world, name));
-    const first = toRows(
-      level,
-      level.tiles.map((tile) => ids[tile]),
-    );
-    const { session, frame } = await call("play_start", { model: world.name, frame: first });
-    if (level !== this.editor.level) return;
+    const { level, model, signal } = this.editor;
+    await this.#loading;
+    signal.throwIfAborted();
+    const { world } = this;
+    if (!world) throw new Error("No served world model knows these tiles. Train one, and serve it with --model.");
+    if (level.tiles.includes(EMPTY)) throw new Error("The map has empty cells. Draw them before playing.");
+    const tiles = level.tiles.map((tile) => world.ids.get(model.tiles[tile].name));
+    const { session, frame } = await call("play_start", { model: world.name, frame: toRows(level, tiles) }, { signal });
+    this.stop();
     this.#game = { world, frames: [frame], session, turn: Promise.resolve(), waiting: 0 };
-    const button = (words, action) => element("button", { onclick: () => attempt(action) }, words);
+    const button = (words, key, action) =>
+      element("button", { onclick: () => attempt(action) }, words, element("kbd", {}, key));
+    const keyOf = (name, at) => ARROWS[name] ?? (at < 9 ? String(at + 1) : "");
     byId("moves").replaceChildren(
-      ...world.description.actions.map((name) => button(name, () => this.#move(name))),
+      ...world.description.actions.map((name, at) => button(name, keyOf(name, at), () => this.#move(name))),
       element("output"),
-      button("Take back (Z)", () => this.#rewind(-1)),
-      button("Restart (R)", () => this.#rewind(1)),
+      button("Take back", "Z", () => this.#rewind(-1)),
+      button("Restart", "R", () => this.#rewind(1)),
+      button("Stop", "Esc", () => this.stop()),
     );
     this.#show();
   }
@@ -117,9 +129,17 @@ export class Play {
     for (const part of document.querySelectorAll(".editing")) part.inert = this.active;
     byId("play").lastChild.textContent = game ? "Stop playing" : "Play";
     byId("moves").hidden = !game;
-    if (game) byId("moves").querySelector("output").value = `moves: ${game.frames.length - 1}`;
     this.editor.show(game && { level: fromRows(game.frames.at(-1)), art: game.world.art });
+    if (!game) return;
+    const moves = amount(game.frames.length - 1, "move");
+    const solved = isSolved(game);
+    byId("moves").querySelector("output").value = solved ? `Solved in ${moves}` : moves;
+    if (solved) inform(`Solved in ${moves}!`);
   }
 }
 
-const idOf = (world, name) => world.tiles.findIndex((tile) => tile.name === name);
+/** A world model knows moves but no aim, so only Sokoban's is told: every box is on a goal. */
+function isSolved({ world, frames }) {
+  const tiles = frames.at(-1).flat();
+  return tiles.includes(world.ids.get("box-on-goal")) && !tiles.includes(world.ids.get("box"));
+}

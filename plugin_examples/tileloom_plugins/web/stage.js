@@ -1,7 +1,8 @@
 // The big canvas: the level, the marks on it, zooming and panning.
 
 import { sameSize } from "./level.js";
-import { markCursor, markLocks, markRevealed, markSelection } from "./marks.js";
+import { markCursor, markLocks, markPaths, markRevealed, markSelection, markSketch } from "./marks.js";
+import { Picture } from "./picture.js";
 import { inside } from "./shapes.js";
 
 const MARGIN = 24;
@@ -9,12 +10,15 @@ const LARGEST_CELL = 128;
 
 export class Stage {
   cursor = null;
+  reach = null; // with a selection, the mask of all that a drawing would change
   #view = null; // {side, x, y}, in device pixels
   #fitted = null; // the level that the view was fitted to
   #frame = 0;
 
   constructor(canvas, editor) {
     Object.assign(this, { canvas, editor });
+    this.picture = new Picture(editor, () => this.refresh());
+    editor.on("draft", () => this.fit());
     editor.on("view", () => this.refresh());
     new ResizeObserver(() => this.fit()).observe(canvas);
     canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
@@ -91,12 +95,14 @@ export class Stage {
       bottom: Math.min(level.height, Math.ceil((canvas.height - y) / side)),
     };
     context.translate(Math.round(x), Math.round(y));
-    (editor.preview?.art ?? editor.model.art).paint(context, level, side, box);
-    if (editor.preview?.art) return; // a game in play
     const sheet = { context, level, side, box };
+    if (editor.preview?.art) return editor.preview.art.paint(sheet); // a game in play
+    if (!this.picture.paint(sheet)) editor.model.art.paint(sheet);
     if (editor.preview?.previous) markRevealed(sheet, editor.preview.previous);
     markLocks(sheet);
-    if (editor.selection && sameSize(level, editor.level)) markSelection(sheet, editor.selection);
+    markSketch(sheet);
+    if (editor.selection && sameSize(level, editor.level)) markSelection(sheet, editor.selection, this.reach);
+    markPaths(sheet);
     if (this.cursor && inside(level, this.cursor)) markCursor(sheet, this.cursor);
   }
 }

@@ -1,6 +1,7 @@
-// Messages over the stage, and the facts under it.
+// Messages, and the facts under the stage.
 
 import { byId } from "./dom.js";
+import { amount, sentence } from "./words.js";
 
 const NOTE_MS = 9000;
 let timer = 0;
@@ -9,30 +10,48 @@ export function dismiss() {
   byId("message").hidden = true;
 }
 
-export function inform(text, className = "") {
+function show(text, className) {
   clearTimeout(timer);
   Object.assign(byId("message"), { textContent: text, className, hidden: false, onclick: dismiss });
-  if (!className) timer = setTimeout(dismiss, NOTE_MS);
 }
 
-/** Runs what the designer asked for. An error stays on show until the next thing is asked. */
+export function inform(text) {
+  show(text, "");
+  timer = setTimeout(dismiss, NOTE_MS);
+}
+
+/** An error stays on show until the designer changes or asks for something. */
+export function complain(text) {
+  show(sentence(text), "error");
+}
+
+/** Runs what the designer asked for. Work that was given up for something newer ends in silence. */
 export async function attempt(action) {
   dismiss();
   try {
     await action();
   } catch (error) {
-    inform(error.message, "error");
+    if (error.name !== "AbortError") complain(error.message);
   }
 }
 
 export function connectStatus(editor) {
+  const dropError = () => byId("message").className === "error" && dismiss();
+  editor.on("level selection", dropError);
+  for (const name of ["input", "reset"]) addEventListener(name, dropError, { capture: true });
   editor.on("model", () => (byId("device").textContent = editor.model.description.device.toUpperCase()));
   editor.on("level", () => {
-    const { map } = editor.level;
-    const { connected, pieces, rooms } = map?.measurements ?? {};
-    const facts = map ? [connected ? "connected" : `${pieces} pieces`, `rooms: ${rooms}`, `seed ${map.seed}`] : [];
-    byId("facts").textContent = facts.join(" · ");
-    document.querySelector("[data-command=undo]").disabled = !editor.past.length;
-    document.querySelector("[data-command=redo]").disabled = !editor.future.length;
+    byId("facts").textContent = factsOf(editor).join(" · ");
+    document.querySelector("[data-command=undo]").disabled = !editor.draft.past.length;
+    document.querySelector("[data-command=redo]").disabled = !editor.draft.future.length;
   });
+}
+
+function factsOf({ level, model }) {
+  const map = level.drawn?.map;
+  if (!map) return [];
+  const { connected, pieces, rooms } = map.measurements;
+  const shape = model.layered ? [] : [connected ? "connected" : amount(pieces, "piece"), amount(rooms, "room")];
+  const routes = (map.routes ?? []).map((route) => `route of ${amount(route.length, "cell")}`);
+  return [...shape, ...routes, `seed ${map.seed}`];
 }

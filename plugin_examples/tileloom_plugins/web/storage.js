@@ -1,13 +1,22 @@
-// The browser keeps each model's level, so that a reload loses nothing.
+// The browser keeps each draft's level, so that a reload loses nothing. All tabs share it: a tab writes only what was
+// edited in it, and takes over what another tab wrote as an undo step.
 
-import { fromRows, toRows } from "./level.js";
+import { EMPTY, fromRows, toRows } from "./level.js";
+import { complain } from "./status.js";
 
 const DELAY_MS = 300;
+const lastSeen = new WeakMap(); // for each draft, the stored text that it last read or wrote
 
-function keyOf({ name, description, tiles }) {
+function keyOf({ model, served }) {
+  const { name, tiles, layered } = model;
+  if (served) {
+    // Once its file has changed, a served map starts afresh.
+    const cells = served.tiles.flat().map((tile) => tiles[tile]?.name);
+    return `tileloom:${JSON.stringify([name, served.name, checksum(cells.join())])}`;
+  }
   const names = JSON.stringify([name, ...tiles.map((tile) => tile.name)]);
   // The names of thousands of stacks would fill the browser's storage.
-  return `tileloom:${description.stacks ? checksum(names) : names}`;
+  return `tileloom:${layered ? checksum(names) : names}`;
 }
 
 function checksum(text) {
@@ -16,25 +25,69 @@ function checksum(text) {
   return sum;
 }
 
-export function recall(model) {
-  const saved = JSON.parse(localStorage.getItem(keyOf(model)));
-  return saved && { ...fromRows(saved.tiles), locked: Uint8Array.from(saved.locked.flat()), whole: saved.whole };
+/** Tiles are stored with their names, since learning from other maps gives them other ids. */
+function encode({ model, level }) {
+  const used = [...new Set([...level.tiles, ...level.sketch])].filter((tile) => tile !== EMPTY);
+  return JSON.stringify({
+    names: Object.fromEntries(used.map((tile) => [tile, model.tiles[tile].name])),
+    tiles: toRows(level),
+    locked: toRows(level, level.locked),
+    sketch: toRows(level, level.sketch),
+    paths: level.paths,
+    whole: level.drawn?.whole,
+  });
+}
+
+function decode(text, model) {
+  const { names, tiles, locked, sketch = [], paths = [], whole } = JSON.parse(text);
+  const idOf = (tile) => (names ? (model.ids.get(names[tile]) ?? EMPTY) : tile);
+  const level = fromRows(
+    tiles.map((row) => row.map(idOf)),
+    locked,
+  );
+  level.sketch.set(sketch.flat().map(idOf));
+  level.locked = level.locked.map((lock, cell) => lock && level.tiles[cell] !== EMPTY);
+  return { ...level, paths, drawn: { whole } };
+}
+
+/** The stored level, if it is news to the draft. */
+export function recall(draft) {
+  const text = localStorage.getItem(keyOf(draft));
+  if (!text || text === lastSeen.get(draft)) return null;
+  lastSeen.set(draft, text);
+  return decode(text, draft.model);
 }
 
 export function connectStorage(editor) {
-  const unsaved = new Map();
+  const unsaved = new Set();
   let timer = 0;
-  const save = () => {
-    for (const [key, level] of unsaved) {
-      unsaved.delete(key);
-      const saved = { tiles: toRows(level), locked: toRows(level, level.locked), whole: level.whole };
-      localStorage.setItem(key, JSON.stringify(saved));
+
+  function save() {
+    for (const draft of unsaved) {
+      unsaved.delete(draft);
+      const text = encode(draft);
+      try {
+        localStorage.setItem(keyOf(draft), text);
+        lastSeen.set(draft, text);
+      } catch {
+        complain("The browser has no room to keep this map. Download it before you close the page.");
+      }
     }
-  };
-  editor.on("level", () => {
-    unsaved.set(keyOf(editor.model), editor.level);
+  }
+
+  function catchUp() {
+    const level = editor.draft && recall(editor.draft);
+    if (!level) return;
+    unsaved.delete(editor.draft);
+    editor.adopt(level);
+  }
+
+  editor.on("edit", () => {
+    unsaved.add(editor.draft);
     clearTimeout(timer);
     timer = setTimeout(save, DELAY_MS);
   });
-  addEventListener("pagehide", save);
+  editor.on("draft", catchUp);
+  for (const name of ["blur", "pagehide"]) addEventListener(name, save);
+  for (const name of ["storage", "pageshow"]) addEventListener(name, catchUp);
 }

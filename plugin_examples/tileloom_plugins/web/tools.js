@@ -1,7 +1,8 @@
 // What the pointer does on the stage. A gesture starts on a press, and returns what to do at each point of the drag.
 
 import { byId } from "./dom.js";
-import { EMPTY, cellsOf, changed, maskOf } from "./level.js";
+import { EMPTY, cellsOf, maskOf, painted, withLocks, withPaths } from "./level.js";
+import { endAt } from "./paths.js";
 import { cellAt, inside, line, patch, rectangle } from "./shapes.js";
 
 const HINTS = {
@@ -10,6 +11,7 @@ const HINTS = {
   fill: "Click to fill a patch of equal tiles.",
   erase: "Drag to empty cells. The model fills them in.",
   lock: "Drag over the cells that must never change. Start on a locked cell to unlock.",
+  path: "Drag from a start to a goal that must be joined. Start or end outside the map for any cell of that side.",
 };
 const [LEFT, MIDDLE] = [0, 1];
 
@@ -18,6 +20,7 @@ export class Tools extends EventTarget {
   tile = 0;
   panning = false;
   #drag = null;
+  #made = null; // the level that the gesture last made
 
   constructor(editor, stage) {
     super();
@@ -28,14 +31,12 @@ export class Tools extends EventTarget {
     canvas.addEventListener("pointermove", (event) => editor.level && this.#move(event));
     canvas.addEventListener("lostpointercapture", () => this.release());
     canvas.addEventListener("pointerleave", () => this.#hover(null));
-    editor.on(
-      "model",
-      () =>
-        (this.tile = Math.max(
-          0,
-          editor.model.tiles.findIndex((tile) => tile.role === "wall"),
-        )),
-    );
+    editor.on("model", () => {
+      const { tiles, commonest } = editor.model;
+      this.tile = commonest.find((tile) => tiles[tile].role === "wall") ?? commonest[0];
+    });
+    // A gesture must not go on over a level that has been replaced under it, as by another tab.
+    editor.on("level", () => editor.level === this.#made || this.release());
     this.choose("select");
   }
 
@@ -58,16 +59,15 @@ export class Tools extends EventTarget {
 
   eraseSelection() {
     const { level, selection } = this.editor;
-    if (selection)
-      this.editor.commit(changed(level, cellsOf(selection), (cell) => (level.locked[cell] ? {} : { tile: EMPTY })));
+    if (selection) this.editor.commit(painted(level, cellsOf(selection), EMPTY));
   }
 
   /** Locks the selection, or unlocks it if it is all locked. With no selection, unlocks everything. */
   toggleLocks() {
     const { level, selection } = this.editor;
-    const cells = cellsOf(selection ?? level.locked);
-    const locked = cells.some((cell) => !level.locked[cell] && level.tiles[cell] !== EMPTY);
-    this.editor.commit(changed(level, cells, () => ({ locked })));
+    const cells = selection ? cellsOf(selection) : [...level.tiles.keys()];
+    const isOpen = (cell) => !level.locked[cell] && level.tiles[cell] !== EMPTY;
+    this.editor.commit(withLocks(level, cells, Boolean(selection) && cells.some(isOpen)));
   }
 
   #press(event) {
@@ -109,21 +109,31 @@ export class Tools extends EventTarget {
     const { editor } = this;
     if (this.tool === "select") return this.#selecting(start, event);
     const before = editor.level;
-    let [last, amend] = [start, false];
-    const apply = (level, cells, to) => {
-      const next = changed(level, cells, () => to);
-      if (next === editor.level) return;
-      editor.commit(next, { amend });
+    let amend = false;
+    const apply = (level) => {
+      if (level === editor.level) return;
+      this.#made = level;
+      editor.commit(level, { amend });
       amend = true;
     };
     if (this.tool === "lock") {
-      const locked = !(inside(before, start) && before.locked[cellAt(before, start)]);
-      return (point) => apply(before, rectangle(before, start, point), { locked });
+      const lock = !(inside(before, start) && before.locked[cellAt(before, start)]);
+      return (point) => apply(withLocks(before, rectangle(before, start, point), lock));
     }
-    const ink = { tile: this.tool === "erase" ? EMPTY : this.tile, locked: byId("lock-painted").checked || undefined };
-    if (this.tool === "fill") return (point) => point === start && apply(before, patch(before, start), ink);
+    if (this.tool === "path") {
+      return (point) => {
+        const path = { start: endAt(before, start), goal: endAt(before, point) };
+        apply(String(path.start) === String(path.goal) ? before : withPaths(before, [...before.paths, path]));
+      };
+    }
+    const tile = this.tool === "erase" ? EMPTY : this.tile;
+    const options = { sketching: byId("sketching").checked };
+    if (this.tool === "fill") {
+      return (point) => point === start && apply(painted(before, patch(before, start), tile, options));
+    }
+    let last = start;
     return (point) => {
-      apply(editor.level, line(before, last, point), ink);
+      apply(painted(editor.level, line(before, last, point), tile, options));
       last = point;
     };
   }

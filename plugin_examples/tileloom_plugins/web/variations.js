@@ -1,8 +1,11 @@
-// The strip of candidates. Steps arrive faster than the eye can follow, so they are queued and played back.
+// The strip of variations. Steps arrive faster than the eye can follow, so they are queued and played back.
+//
+// A variation is {level, map?, fits(current), onto(current)}: its picture, the server's answer, whether it is on offer
+// for the current level, and the level that choosing it makes of that.
 
 import { byId, element } from "./dom.js";
-import { EMPTY, sameSize } from "./level.js";
 import { inform } from "./status.js";
+import { amount, sentence } from "./words.js";
 
 const FRAME_MS = 45;
 const MOST_QUEUED = 20;
@@ -12,105 +15,124 @@ const STILL = matchMedia("(prefers-reduced-motion: reduce)");
 /** Only a redraw has `changed` and `kept`. */
 function remarksOn({ changed, kept, notes }) {
   if (!Number.isInteger(changed)) return notes;
-  const cells = changed === 1 ? "1 cell" : `${changed} cells`;
-  return [kept ? `Changed ${cells} and had to keep ${kept}` : `Changed ${cells}`, ...notes];
+  return [`Changed ${amount(changed, "cell")}${kept ? ` and had to keep ${kept}` : ""}`, ...notes];
 }
 
 export class Variations {
-  #slots = []; // each {button, queue, shown, level, map, whole}
-  #onto = null; // lays a candidate's tiles on a level
-  #chosen = -1;
-  #applied = null; // the level that the last choice made
-  #watching = false; // whether the stage follows the first candidate's steps
-  #growing = false; // whether more steps may come
+  isChoosing = false; // whether the change of level that is being announced is a choice from the strip
+  #slots = []; // each {button, queue, shown, variation}
+  #earlier = null; // while a drawing fills the strip, the slots that were there before
+  #chosen = null; // {slot, level}: the last choice, and the level that it made
+  #watched = null; // the slot whose steps the stage follows
   #timer = 0;
 
   constructor(editor) {
     this.editor = editor;
-    editor.on("model", () => this.#clear());
+    editor.on("draft", () => {
+      this.#earlier = this.#chosen = null;
+      this.#show([]);
+    });
     editor.on("level", () => {
       this.lookAway();
-      this.#slots.forEach(({ button }, at) => (button.ariaPressed = at === this.#chosen && this.#current));
+      this.#mark();
     });
   }
 
-  get #current() {
-    return this.editor.level === this.#applied;
-  }
-
-  #clear() {
-    [this.#slots, this.#applied, this.#watching] = [[], null, false];
-    byId("variations").replaceChildren();
-    this.editor.show(null);
+  get isGrowing() {
+    return Boolean(this.#earlier);
   }
 
   /** Leaves the stage to someone else. */
   lookAway() {
-    if (this.#watching) this.editor.show(null);
-    this.#watching = false;
+    if (this.#watched) this.editor.show(null);
+    this.#watched = null;
   }
 
-  /** Ready-made levels, such as those of a file. */
-  offer(levels) {
-    this.start(levels.length, levels[0], null);
-    levels.forEach((level, number) => this.add(number, level, {}));
-    this.finish();
+  /** Variations that are ready, such as the maps of a file. */
+  offer(variations) {
+    this.#show(variations.map((variation) => this.#slot(variation.level, variation)));
+    this.#choose(this.#slots[0], { isNewStep: true });
   }
 
-  start(n, opening, onto) {
-    this.#clear();
-    [this.#onto, this.#watching, this.#growing] = [onto, true, true];
-    this.#slots = Array.from({ length: n }, (_, number) => {
-      const properties = { ariaLabel: `Variation ${number + 1}`, disabled: true, onclick: () => this.choose(number) };
-      return { button: element("button", properties, element("canvas")), queue: [opening] };
-    });
-    byId("variations").append(...this.#slots.map(({ button }) => button));
-    this.#play();
+  /** Makes room for the `n` variations of a drawing, which all start as the level `opening`. */
+  begin(n, opening) {
+    this.lookAway();
+    this.#earlier = this.#slots;
+    this.#show(Array.from({ length: n }, () => this.#slot(opening)));
+    this.#watched = this.#slots[0];
   }
 
-  /** A step; or with `result`, the finished candidate. */
-  add(number, level, result) {
+  addStep(number, level) {
     const slot = this.#slots[number];
-    slot.queue = [...slot.queue, level].slice(STILL.matches || !this.#onto ? -1 : -MOST_QUEUED);
-    if (result) Object.assign(slot, { level, ...result });
-    slot.button.disabled = !slot.level;
+    slot.queue = [...slot.queue, level].slice(STILL.matches ? -1 : -MOST_QUEUED);
     this.#timer ||= setTimeout(() => this.#play(), FRAME_MS);
   }
 
-  /** No more steps will come. The candidates that were finished stay on offer. */
-  settle() {
-    for (const { button, level } of this.#slots) if (!level) button.remove();
-    this.#slots = this.#slots.filter(({ level }) => level);
-    this.#growing = false;
-    this.lookAway();
+  /** The first variation to be ready is taken at once. The playback goes on over it, and is only a picture. */
+  add(number, variation) {
+    const slot = this.#slots[number];
+    const isFirst = !this.#slots.some((each) => each.variation);
+    slot.variation = variation;
+    this.addStep(number, variation.level);
+    this.#mark();
+    if (!isFirst) return;
+    const [{ preview }, isWatched] = [this.editor, this.#watched === slot];
+    this.#choose(slot, { isNewStep: true });
+    if (!isWatched) return;
+    this.#watched = slot;
+    this.editor.show(preview);
   }
 
-  /** Takes the first candidate at once. The playback goes on over it, and is only a picture. */
-  finish() {
-    const { preview } = this.editor;
-    this.settle();
-    this.choose(0);
-    this.#watching = Boolean(this.#onto) && this.#slots[0].queue.length > 0;
-    if (this.#watching) this.editor.show(preview);
-  }
-
-  /** Going from one candidate to another stays within one undo step. */
-  choose(number) {
-    const [{ editor }, slot, amend] = [this, this.#slots[number], this.#current];
-    if (!slot?.level) return;
-    const fits = this.#onto && sameSize(slot.level, editor.level);
-    const level = fits ? this.#onto(editor.level, slot.level.tiles) : slot.level;
-    const untouched = fits && slot.level.tiles.every((tile, cell) => tile === level.tiles[cell] && tile !== EMPTY);
-    const drawn = untouched ? { map: slot.map, whole: slot.whole && !level.locked.includes(1) } : {};
-    [this.#chosen, this.#applied] = [number, { ...level, map: null, whole: false, ...drawn }];
-    editor.commit(this.#applied, { amend });
-    slot.button.scrollIntoView({ block: "nearest", inline: "nearest" });
-    const remarks = slot.map ? remarksOn(slot.map) : [];
-    if (remarks.length) inform(remarks.join(". "));
+  /** No more will come. A drawing that was cut short adds what it finished to the earlier variations. */
+  end({ keepEarlier }) {
+    if (!this.isGrowing) return;
+    const finished = this.#slots.filter(({ variation }) => variation);
+    const slots = keepEarlier ? [...this.#earlier, ...finished] : finished;
+    this.#earlier = null;
+    if (!finished.includes(this.#watched)) this.lookAway();
+    this.#show(slots);
   }
 
   step(by) {
-    this.choose((this.#chosen + by + this.#slots.length) % this.#slots.length);
+    const offered = this.#slots.filter(({ button }) => !button.disabled);
+    if (offered.length) this.#choose(offered.at((offered.indexOf(this.#chosen?.slot) + by) % offered.length));
+  }
+
+  /** Going from one variation to another stays within one undo step. */
+  #choose(slot, { isNewStep = false } = {}) {
+    const { editor } = this;
+    const { onto, map } = slot.variation;
+    const amend = !isNewStep && editor.level === this.#chosen?.level;
+    this.#chosen = { slot, level: onto(editor.level) };
+    this.isChoosing = true;
+    editor.commit(this.#chosen.level, { amend });
+    this.isChoosing = false;
+    const strip = byId("variations");
+    strip.scrollLeft = slot.button.offsetLeft - (strip.clientWidth - slot.button.offsetWidth) / 2;
+    const remarks = map ? remarksOn(map) : [];
+    if (remarks.length) inform(remarks.map(sentence).join(" "));
+  }
+
+  #slot(level, variation = null) {
+    const slot = { queue: [level], variation };
+    slot.button = element("button", { onclick: () => this.#choose(slot) }, element("canvas"));
+    return slot;
+  }
+
+  #show(slots) {
+    this.#slots = slots;
+    slots.forEach(({ button }, at) => (button.ariaLabel = `Variation ${at + 1}`));
+    byId("variations").replaceChildren(...slots.map(({ button }) => button));
+    this.#mark();
+    this.#play();
+  }
+
+  #mark() {
+    const { level } = this.editor;
+    for (const slot of this.#slots) {
+      slot.button.disabled = !slot.variation?.fits(level);
+      slot.button.ariaPressed = slot === this.#chosen?.slot && level === this.#chosen.level;
+    }
   }
 
   #play() {
@@ -121,10 +143,9 @@ export class Variations {
       const side = Math.ceil(THUMBNAIL / Math.max(level.width, level.height));
       slot.shown = level;
       this.editor.model.art.fit(slot.button.firstChild, level, side);
-      if (this.#watching && slot === this.#slots[0]) {
-        this.#watching = slot.queue.length > 0 || this.#growing;
-        this.editor.show(this.#watching ? { level, previous } : null);
-      }
+      if (slot !== this.#watched) continue;
+      if (slot.variation && !slot.queue.length) this.lookAway();
+      else this.editor.show({ level, previous });
     }
     this.#timer = moving.length && setTimeout(() => this.#play(), FRAME_MS);
   }

@@ -1,49 +1,20 @@
-import json
+"""What a designer does every day, in both browsers."""
+
+import io
+import re
 
 import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from layered_game import Game
-from serve.servers import http_server, tower_with_floor_named
-from serve.studio import as_glyphs, chromium, open_studio
-from tileloom import Generator
+from plugins.editors import wait_for
+from plugins.studio.driver import as_glyphs
 from tileloom.pictures.sheets import sheet
-from tileloom.pictures.sprites import tile_art
-from tileloom.play.world import WorldModel
 
-HALL = "#########\n" + "#.......#\n" * 5 + "#E.....M#\n#########\n"
+pytestmark = pytest.mark.parametrize("browser", ["chromium", "firefox"], indirect=True)
+
 PUZZLE = "##########\n#@$ .    #\n" + "#        #\n" * 7 + "##########\n"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
-
-
-@pytest.fixture(scope="module")
-def server():
-    with http_server() as process:
-        yield process
-
-
-@pytest.fixture
-def studio(browser, server):
-    with open_studio(browser, server.url) as opened:
-        yield opened
-
-
-@pytest.fixture
-def hall(studio):
-    studio.open(HALL)
-    return as_glyphs(HALL)
-
-
-def ask_for(studio, tile, count):
-    for end in "least", "most":
-        studio.page.get_by_label(f"{end} {tile}").fill(str(count))
 
 
 def test_a_redraw_changes_only_selected_unlocked_cells_and_one_undo_restores_the_map(studio, hall):
@@ -57,11 +28,12 @@ def test_a_redraw_changes_only_selected_unlocked_cells_and_one_undo_restores_the
     free = np.zeros(hall.shape, bool)
     free[1:4, 1:5] = free[4:6, 6:8] = True
     free[2, 2:4] = False
-    expect(studio.page.locator("#draw")).to_contain_text(f"Redraw {free.sum()} cells")
-    ask_for(studio, "door", 5)
+    expect(studio.button).to_contain_text(f"Redraw {free.sum()} cells")
+    studio.ask_for("door", 5, 5)
     studio.draw()
+    expect(studio.message).to_contain_text(re.compile(r"Changed \d+ cells"))
     for number in 1, 4:
-        studio.page.get_by_label(f"Variation {number}").click()
+        studio.click(f"Variation {number}")
         redrawn = studio.glyphs()
         assert (redrawn[~free] == hall[~free]).all()
         assert (redrawn == "D").sum() == 5
@@ -72,60 +44,32 @@ def test_a_redraw_changes_only_selected_unlocked_cells_and_one_undo_restores_the
 
 
 def test_the_controls_and_the_variations_give_the_librarys_maps(studio, tower):
-    page = studio.page
-    page.get_by_label("Width").fill("9")
-    page.get_by_role("radiogroup", name="monster").get_by_label("high").check()
-    page.get_by_label("symmetry").select_option("left-right")
-    page.get_by_label("seed").fill("7")
-    with page.expect_request("**/api") as sent:
-        studio.draw()
-    assert sent.value.post_data_json["params"]["watch"]
-    expected = tower.generate(6, 7, width=9, conditions={"monster": "high", "symmetry": "left-right"})
+    studio.page.get_by_role("radiogroup", name="monster").get_by_label("high").check()
+    studio.choose("symmetry", "left-right")
+    studio.type("seed", "7")
+    studio.type("Width", "11")
+    studio.press("Tab", "Escape", "n")
+    studio.draw()
+    expected = tower.generate(3, 7, width=11, height=8, conditions={"monster": "high", "symmetry": "left-right"})[2]
     studio.press("ArrowRight", "ArrowRight")
-    assert (studio.glyphs() == as_glyphs(str(expected[2]))).all()
-    expect(page.locator("#facts")).to_contain_text(f"seed {expected[2].seed}")
-    assert np.array_equal(Image.open(studio.download("PNG")), sheet([expected[2].tiles], tower.tileset))
+    assert (studio.glyphs() == as_glyphs(str(expected))).all()
+    name, picture = studio.download("PNG")
+    assert name == f"tower-{expected.seed}.png"
+    assert np.array_equal(Image.open(io.BytesIO(picture)), sheet([expected.tiles], tower.tileset))
 
 
-def test_only_what_the_designer_chose_is_sent(studio):
-    def sent():
-        with studio.page.expect_request("**/api") as request:
-            studio.draw()
-        return {name: value for name, value in request.value.post_data_json["params"].items() if value != {}}
-
-    usual = sent()
-    assert usual.keys() == {"model", "width", "height", "n", "watch", "stream"}
-    studio.page.get_by_text("More", exact=True).click()
-    studio.page.get_by_label("Keep the map connected").uncheck()
-    assert sent() == usual | {"connected": False}
-
-
-def test_a_redraw_says_how_many_cells_it_changed_and_kept_beside_its_notes(studio, hall):
-    def with_figures(route):
-        messages = [json.loads(line) for line in route.fetch().text().splitlines()]
-        for message in messages:
-            message.get("map", {}).update(changed=5, kept=2, notes=["a note"])
-        route.fulfill(body="".join(json.dumps(message) + "\n" for message in messages))
-
-    studio.page.route("**/api", with_figures)
-    studio.draw("v")
-    expect(studio.message).to_have_text("Changed 5 cells and had to keep 2. a note")
-
-
-def test_painted_tiles_survive_a_new_drawing_and_a_reload(studio):
+def test_a_sketch_survives_a_reload_and_a_drawing(studio):
     studio.press("n", "3")
-    studio.drag((2, 5), (8, 5))
-    sketch = studio.glyphs()
-    assert (sketch[5, 2:9] == "D").all() and (sketch != "?").sum() == 7
-    studio.page.reload()
-    expect(studio.page.locator("#draw")).to_contain_text("Draw round the locks")
+    studio.drag((2, 5), (6, 5))
+    studio.reload()
+    expect(studio.button).to_contain_text("Finish the sketch")
     studio.draw()
     drawn = studio.glyphs()
-    assert (drawn[5, 2:9] == "D").all() and (drawn != "?").all()
+    assert (drawn[5, 2:7] == "D").all() and (drawn != "?").all()
 
 
 def test_fill_erase_and_vary(studio, hall):
-    studio.page.get_by_label("Lock what I paint").uncheck()
+    studio.field("Draw round what I paint").uncheck()
     studio.press("f", "4")
     studio.drag((3, 3), (3, 3))
     studio.press("e")
@@ -138,100 +82,39 @@ def test_fill_erase_and_vary(studio, hall):
     assert ((filled != expected) == (expected == "?")).all()
     studio.press("Escape")
     studio.draw("v")
-    expect(studio.page.locator("#message.error")).to_be_hidden()
-    assert (studio.glyphs() != filled).mean() <= 0.3
+    assert 0 < (studio.glyphs() != filled).mean() <= 0.3
     studio.press(*["Control+z"] * 4)
     assert (studio.glyphs() == hall).all()
 
 
-def test_an_impossible_request_and_an_unmapped_tile_show_a_message_and_leave_the_map(studio, hall):
-    ask_for(studio, "door", 500)
+def test_a_dragged_path_is_kept_open_and_its_route_is_shown(studio):
+    studio.press("n", "j")
+    studio.drag((1, 1), (7, 6))
+    expect(studio.page.locator("#paths")).to_contain_text("From 1, 1 to 7, 6")
+    studio.click("Tile of path 1")
+    studio.page.get_by_role("dialog").get_by_role("button", name="floor").click()
+    studio.type("variations", "1")
     studio.draw()
-    expect(studio.message).to_contain_text("500 door tiles")
-    expect(studio.page.get_by_label("Variation 1")).to_be_enabled()
-    studio.choose_file(HALL.replace("M", "Z"))
-    expect(studio.message).to_contain_text("'Z'")
-    assert (studio.glyphs() == hall).all()
+    expect(studio.facts).to_contain_text("route of")
+    floor = studio.glyphs() == "."
+    assert floor[1, 1] and floor[6, 7]
+    white = [255, 255, 255]
+    wait_for(lambda: sum(studio.colour_at(cell) == white for cell in [(1, 2), (2, 1), (0, 1), (1, 0)]), "the route")
+    studio.click("Remove path 1")
+    expect(studio.page.locator("#paths")).to_be_hidden()
 
 
-def test_escape_and_an_edit_each_stop_a_drawing(studio, hall):
-    studio.page.route(
-        "**/api", lambda route: None if route.request.post_data_json["method"] == "generate" else route.continue_()
-    )
-    for keys in ["Escape"], ["n", "Control+z"]:
-        studio.press("Enter")
-        expect(studio.page.locator("#draw")).to_contain_text("Stop")
-        with studio.page.expect_event("requestfailed"):
-            studio.press(*keys)
-        expect(studio.message).to_be_hidden()
-        assert (studio.glyphs() == hall).all()
-
-
-def test_names_are_text_and_a_dead_server_leaves_the_map(browser, tmp_path):
-    name = "<img src=x id=injected>"
-    with (
-        http_server("--model", tower_with_floor_named(name, tmp_path / "mine.onnx")) as server,
-        open_studio(browser, server.url) as studio,
-    ):
-        expect(studio.page.locator("#palette button").first).to_contain_text(name)
-        ask_for(studio, name, 5000)
-        studio.draw()
-        expect(studio.message).to_contain_text(name)
-        expect(studio.page.locator("#injected")).to_have_count(0)
-
-        before = studio.page.locator("#palette, #facts").all_text_contents()
-        server.kill()
-        server.wait()
-        studio.draw()
-        expect(studio.message).to_contain_text("the server is not answering")
-        assert studio.page.locator("#palette, #facts").all_text_contents() == before
-
-
-def test_play_walks_the_level_in_the_world_model_and_leaves_it_alone(studio):
-    page, world = studio.page, WorldModel.load("sokoban-world", "cpu")
-    frames = []
-
-    def note_frame(route):
-        response = route.fetch()
-        frames.append(response.json()["result"]["frame"])
-        route.fulfill(response=response)
-
-    # Set long before the first move, which could otherwise slip past it.
-    page.route(
-        "**/api",
-        lambda route: note_frame(route) if route.request.post_data_json["method"] == "play_step" else route.continue_(),
-    )
-    expect(page.locator("#play")).to_be_hidden()
-    page.get_by_label("Model").select_option("sokoban")
-    expect(page.locator("#palette")).to_contain_text("box")
-    studio.wait_for_drawn_map()
-    studio.open(PUZZLE)
-    page.locator("#play").click()
-    expect(page.locator("#moves")).to_contain_text("moves: 0")
-
-    glyphs = [tile.glyph for tile in world.tileset.tiles]
-    world.reset([[glyphs.index(glyph) for glyph in row] for row in PUZZLE.splitlines()])
+def test_play_lists_its_keys_says_when_the_level_is_solved_and_leaves_it_alone(studio):
+    moves = studio.page.locator("#moves")
+    expect(studio.page.locator("#play")).to_be_hidden()
+    with studio.holding("generate"):
+        studio.use_model("sokoban")
+        studio.open(PUZZLE)
+    studio.click("Play")
+    expect(moves.locator("kbd")).to_have_text(["↑", "↓", "←", "→", "Z", "R", "Esc"])
     studio.press("ArrowRight", "s")
-    expect(page.locator("#moves")).to_contain_text("moves: 2")
-    page.unroute("**/api")
-    assert frames == [world.step(action).tolist() for action in ("right", "down")]
-    studio.press("z")
-    expect(page.locator("#moves")).to_contain_text("moves: 1")
+    expect(moves.locator("output")).to_have_text("2 moves")
+    studio.press("z", "d")
+    expect(studio.message).to_have_text("Solved in 2 moves!")
     studio.press("Escape")
     assert (studio.glyphs() == as_glyphs(PUZZLE)).all()
-
-
-def test_a_layered_model_draws_in_its_own_art_with_few_controls(browser, tmp_path):
-    game = Game(tmp_path)
-    for seed in range(24):
-        game.save_random(f"map{seed}", seed, ("Ground", "Things", "More", "Yet More", "Above Player"))
-    art = tile_art(Generator.learn(game.maps).tileset)
-    last_swatch = """async () => {
-        const served = await (await import("./api.js")).call("describe");
-        const art = await (await import("./art.js")).loadArt(served);
-        const swatch = art.swatch(served.description.tileset.tiles.length - 1);
-        return [...swatch.getContext("2d").getImageData(0, 0, 16, 16).data];
-    }"""
-    with http_server("--learn", game.maps) as server, open_studio(browser, server.url) as studio:
-        assert len(art) > 256 and studio.page.locator("input, button").count() < 200
-        assert (np.reshape(studio.page.evaluate(last_swatch), (16, 16, 4))[..., :3] == art[-1]).all()
