@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from formats import ldtk_projects
 from tiled_games import sheet
 from tileloom.formats.tiles_toml import read_tileset
 
@@ -39,6 +40,19 @@ def path(request, tmp_path):
 @pytest.fixture
 def art(tmp_path):
     return sheet(tmp_path, "art")
+
+
+@pytest.fixture
+def save_ldtk(tmp_path):
+    """Writes a made-up project, with the pictures of its tilesets."""
+
+    def run(data, name="game/world.ldtk", external=False):
+        path = ldtk_projects.write_project(tmp_path / name, data | {"externalLevels": external}, external)
+        for tileset in ("Summer", "Winter"):
+            Image.fromarray(ldtk_projects.art(tileset)).save(path.parent / f"{tileset}.png")
+        return path
+
+    return run
 
 
 @pytest.fixture

@@ -4,6 +4,7 @@ import shutil
 import numpy as np
 import pytest
 
+from formats.ldtk_projects import read_project, write_project
 from tileloom.errors import FileError
 from tileloom.formats import read_maps, read_source, write_maps
 
@@ -55,35 +56,15 @@ def layer_in(data, uid, level=0):
     return next(item for item in data["levels"][level]["layerInstances"] if item["layerDefUid"] == uid)
 
 
-def save(path, data, external=False):
-    data = json.loads(json.dumps(data))
-    path.with_suffix("").mkdir(parents=True, exist_ok=True)
-    for level in data["levels"] if external else ():
-        name = f"{path.stem}/{level['identifier']}.ldtkl"
-        (path.parent / name).write_text(json.dumps(level))
-        level |= {"layerInstances": None, "externalRelPath": name}
-    path.write_text(json.dumps(data))
-    return path
-
-
-def load(path):
-    """With its external levels put back in."""
-    data = json.loads(path.read_text(encoding="utf-8"))
-    for index, level in enumerate(data["levels"]):
-        if level["layerInstances"] is None:
-            data["levels"][index] = json.loads((path.parent / level["externalRelPath"]).read_text(encoding="utf-8"))
-    return data
-
-
 @pytest.fixture
 def redraw(tmp_path, tiles):
     """A project after its first level is given new cells. With none, only its missing art is drawn."""
 
     def run(data, grid=None):
-        path = save(tmp_path / "scratch.ldtk", data)
+        path = write_project(tmp_path / "scratch.ldtk", data)
         source = read_source(f"{path}#1", tiles)
         write_maps(path, [source.tiles if grid is None else np.array(grid)], tiles, source)
-        return load(path)
+        return read_project(path)
 
     return run
 
@@ -105,7 +86,7 @@ def test_a_new_project_has_a_level_for_each_map(tmp_path, tiles):
 
 
 def test_a_missing_level_or_layer_is_named(tmp_path, tiles):
-    path = save(tmp_path / "world.ldtk", world(GRIDS), external=True)
+    path = write_project(tmp_path / "world.ldtk", world(GRIDS), external=True)
     with pytest.raises(FileError, match="no layer 'Floors'; choose from Walls"):
         read_maps(path, tiles, "Floors")
     (tmp_path / "world/Level_2.ldtkl").unlink()
@@ -118,7 +99,7 @@ def test_a_damaged_layer_is_named(tmp_path, tiles, cells, message):
     data = world([[[0, 0]]])
     layer_in(data, WALLS)["intGridCsv"] = cells
     with pytest.raises(FileError, match=message):
-        read_maps(save(tmp_path / "a.ldtk", data), tiles)
+        read_maps(write_project(tmp_path / "a.ldtk", data), tiles)
 
 
 @pytest.mark.parametrize(
@@ -196,7 +177,7 @@ def test_placed_tiles_that_stand_in_for_art_get_none_and_are_kept(tmp_path, tile
     decor = layer(DECOR, "Tiles", (1, 3), gridTiles=[{"px": [16, 0]}])
     data = world([[[1, 1, 1]]], [group(rule(20, [1]))], below=[decor], autoTilesKilledByOtherLayerUid=DECOR)
     assert picture(redraw(data)) == "0.0"
-    assert read_source(save(tmp_path / "a.ldtk", data), tiles).locked.tolist() == [[False, True, False]]
+    assert read_source(write_project(tmp_path / "a.ldtk", data), tiles).locked.tolist() == [[False, True, False]]
 
 
 def test_a_rule_with_noise_keeps_its_stored_patches_beside_a_change(redraw):
@@ -240,7 +221,7 @@ POINTS = [
 @pytest.mark.parametrize("side", ["above", "below"])
 def test_cells_under_entities_and_their_points_are_kept(tmp_path, tiles, things, expected, side):
     data = world(GRIDS[:1], **{side: [layer(THINGS, "Entities", (5, 6), **things)]})
-    locked = read_source(save(tmp_path / "a.ldtk", data), tiles).locked
+    locked = read_source(write_project(tmp_path / "a.ldtk", data), tiles).locked
     assert {(x, y) for y, x in np.argwhere(locked)} == expected
 
 
@@ -251,7 +232,7 @@ def test_cells_under_higher_layers_are_kept_and_a_backdrop_keeps_none(tmp_path, 
     ]
     data = world(GRIDS[:1], above=above, below=[layer(7, "Tiles", (5, 6), gridTiles=[{"px": [0, 0]}])])
     layer_in(data, WALLS)["__pxTotalOffsetX"] = -16
-    locked = read_source(save(tmp_path / "a.ldtk", data), tiles).locked
+    locked = read_source(write_project(tmp_path / "a.ldtk", data), tiles).locked
     assert {(x, y) for y, x in np.argwhere(locked)} == {(3, 0), (4, 0), (3, 1), (4, 1), (1, 4)}
 
 
@@ -280,15 +261,15 @@ def world_with_paths(path):
 
 @pytest.mark.parametrize("external", [False, True])
 def test_every_path_of_a_moved_project_names_the_same_file(tmp_path, tiles, external):
-    path = save(tmp_path / "game/world.ldtk", world_with_paths("art/a.png"), external)
+    path = write_project(tmp_path / "game/world.ldtk", world_with_paths("art/a.png"), external)
     write_maps(tmp_path / "out/new.ldtk", GRIDS[:1], tiles, f"{path}#1")
-    assert load(tmp_path / "out/new.ldtk") == world_with_paths("../game/art/a.png")
+    assert read_project(tmp_path / "out/new.ldtk") == world_with_paths("../game/art/a.png")
 
 
 @pytest.mark.parametrize("name", ["game/world.ldtk", "copy.ldtk"])
 @pytest.mark.parametrize("gone", ["game", "game/world.ldtk", "game/world"])
 def test_a_project_is_saved_whole_after_its_files_have_gone(tmp_path, tiles, name, gone):
-    source = read_source(f"{save(tmp_path / 'game/world.ldtk', world(GRIDS), external=True)}#2", tiles)
+    source = read_source(f"{write_project(tmp_path / 'game/world.ldtk', world(GRIDS), external=True)}#2", tiles)
     if gone.endswith(".ldtk"):
         (tmp_path / gone).unlink()
     else:
@@ -298,7 +279,7 @@ def test_a_project_is_saved_whole_after_its_files_have_gone(tmp_path, tiles, nam
 
 
 def test_a_redraw_in_place_leaves_the_files_of_other_levels_alone(tmp_path, tiles, redraw):
-    path = save(tmp_path / "world.ldtk", redraw(world(GRIDS)), external=True)
+    path = write_project(tmp_path / "world.ldtk", redraw(world(GRIDS)), external=True)
     source = read_source(f"{path}#2", tiles)
     (tmp_path / "world/Level_1.ldtkl").write_text("edited since")
     write_maps(path, [GRIDS[0]], tiles, source)
@@ -330,15 +311,15 @@ def test_a_redraw_changes_only_the_drawn_cells_and_gives_the_art_of_a_fresh_star
     data["minifyJson"] = bool(rng.integers(2))
     far_tile = {"px": [1, 2], "d": [99, 107], "extra": random_json(rng)}  # which no rule would draw again
     layer_in(data, ART)["autoLayerTiles"].insert(0, far_tile)
-    path = save(tmp_path / "world.ldtk", data, external=seed % 2 == 1)
+    path = write_project(tmp_path / "world.ldtk", data, external=seed % 2 == 1)
     target = tmp_path / rng.choice(["world.ldtk", "copy.ldtk", "elsewhere/world.ldtk"])
 
     grids[0, 1:5, 2:7] = rng.integers(0, 6, (4, 5))
     write_maps(target, grids[:1], tiles, f"{path}#Level_1")
 
-    assert (load(path) == data) == (target != path)
+    assert (read_project(path) == data) == (target != path)
     layer_in(data, WALLS)["intGridCsv"] = grids[0].ravel().tolist()
     layer_in(data, ART)["autoLayerTiles"] = None
     expected = redraw(data)
     layer_in(expected, ART)["autoLayerTiles"].insert(0, far_tile)
-    assert json.dumps(load(target)) == json.dumps(expected)
+    assert json.dumps(read_project(target)) == json.dumps(expected)
