@@ -52,7 +52,8 @@ def main(maps: Path, each: int) -> None:
 
 def region_in(source: Source, rng: np.random.Generator) -> tuple[int, int, int, int]:
     height, width = source.tiles.shape
-    overhung = np.argwhere(np.isin(source.tiles, list(source.tileset.stacks.overhangs)))
+    large = [stack for stack, code in source.tileset.stacks.overhangs.items() if code > 1]
+    overhung = np.argwhere(np.isin(source.tiles, large))
     y, x = rng.choice(overhung) - rng.choice([0, REGION - 1], 2) if len(overhung) else rng.integers((height, width))
     left, top = max(0, min(x, width - REGION)), max(0, min(y, height - REGION))
     return int(left), int(top), min(REGION, width), min(REGION, height)

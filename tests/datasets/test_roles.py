@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 
@@ -49,3 +50,21 @@ def test_maps_are_read_and_reported_on_without_pytorch(tmp_path):
     )
     done = subprocess.run([sys.executable, "-c", program], cwd=tmp_path, capture_output=True, text=True, check=True)
     assert "1 from 1 file, 9 cells" in done.stdout
+
+
+def test_a_legend_gives_the_roles_that_paths_need(tmp_path):
+    tags = {
+        "#": ["passable", "climbable", "ladder"],
+        "-": ["passable", "climbable", "rope"],
+        "T": ["solidtop", "passable", "platform"],
+        "^": ["solid", "damaging", "hazard"],
+        "E": ["enemy", "damaging", "hazard", "moving"],
+        "B": ["cannon", "solid", "hazard"],
+        "G": ["passable", "pickupable", "gold"],
+        "M": ["passable", "spawn"],
+    }
+    (tmp_path / "legend.json").write_text(json.dumps({"tiles": tags}))
+    (tmp_path / "level.txt").write_text(f"{''.join(tags)}\n" * 3)
+    data = load_dataset([tmp_path])
+    roles = [data.tileset.tiles[tile].role for tile in data.grids[0][0]]
+    assert roles == ["ladder", "rope", "platform", "hazard", "gate", "wall", "item", "entrance"]

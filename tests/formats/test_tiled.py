@@ -11,7 +11,9 @@ import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
+from PIL import Image
 
+import tiled_games
 from tileloom.datasets.loading import load_dataset
 from tileloom.errors import FileError
 from tileloom.formats import open_maps, read_maps, write_maps
@@ -195,3 +197,12 @@ def test_a_fraction_among_the_cells_of_a_json_map_is_refused(tmp_path):
     (tmp_path / "a.tmj").write_text(json.dumps({"tilewidth": 8, "tileheight": 8, "tilesets": [], "layers": [layer]}))
     with pytest.raises(FileError, match="not a whole number"):
         open_maps(tmp_path / "a.tmj")
+
+
+def test_an_art_tile_has_the_colour_of_the_pixels_that_show(tmp_path, path, art):
+    pixels = np.zeros((8, 32, 4), np.uint8)
+    pixels[:, :8], pixels[:4, 8:16] = (10, 200, 30, 255), (255, 0, 0, 255)
+    Image.fromarray(pixels).save(tmp_path / "art.png")
+    tiled_games.save(path, [art], [tiled_games.tiles("Ground", [[1, 1, 2]] * 3)])
+    tileset = load_dataset([path], one_layer=True).tileset
+    assert [tile.look.colour for tile in tileset.tiles] == ["#0ac81e", "#ff0000"]

@@ -116,3 +116,13 @@ def test_damage_to_a_layered_manifest_is_named(game, tmp_path):
     save_checkpoint(tmp_path / BEST, checkpoint.tensors, checkpoint.manifest)
     with pytest.raises(ModelError, match="coarse_layers cannot be 1000"):
         load_checkpoint(tmp_path)
+
+
+def test_a_resumed_run_and_its_model_keep_the_movement(tmp_path, cli):
+    game = Game(tmp_path / "game")
+    game.save_random("town", 0)
+    train = ["train", game.maps, "-o", "run", "--batch", 2, "--window", 8]
+    assert "movement ladders" in cli(*train, "--steps", 1, "--movement", "ladders").stdout
+    resumed = cli(*train, "--steps", 2, "--resume", "--export", "game.onnx")
+    assert resumed.returncode == 0, resumed.stderr
+    assert "movement    ladders" in cli("info", "game.onnx").stdout

@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from layered_game import GRASS, SAND, TREE, WATER, layers_in
+from layered_game import GRASS, SAND, TREE, TWIN, WATER, layers_in
 from tileloom import Generator
 from tileloom.datasets.loading import load_dataset
 from tileloom.formats import read_source, write_maps
@@ -73,3 +73,22 @@ def test_a_tiled_map_is_redrawn_in_place(game):
     [new] = Generator.learn(path).generate(source=path, region=(1, 1, 4, 4), seed=0)
     new.save(path)
     assert (read_source(path, new.tileset).tiles == new.tiles).all()
+
+
+def is_exact(new, path):
+    """Whether the file has the stacks' collision, in every cell."""
+    new.save(path)
+    return (read_source(path, new.tileset).solid == new.tileset.having("wall")[new.tiles]).all()
+
+
+@pytest.mark.parametrize("region", [(0, 2, 8, 4), (3, 0, 5, 6), (1, 6, 9, 4)])
+def test_collision_is_exact_where_a_regions_border_cuts_a_large_tiles_shape(wood, region):
+    maps = Generator.learn(wood).generate(source=wood, region=region, n=3, seed=0)
+    assert all(is_exact(new, wood.with_stem(f"new{number}")) for number, new in enumerate(maps))
+
+
+def test_a_tile_with_a_shape_is_not_outvoted_by_one_that_looks_the_same(game):
+    describe_tiles(game, "twin", '<tile id="0"><objectgroup><object width="8" height="8"/></objectgroup></tile>')
+    path = game.save("field", {"Ground": np.random.default_rng(0).choice([GRASS, GRASS, GRASS + TWIN, SAND], (12, 12))})
+    [new] = Generator.learn(path).generate(source=path, region=(1, 1, 10, 10), seed=0)
+    assert is_exact(new, path.with_stem("new"))

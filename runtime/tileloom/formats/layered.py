@@ -47,10 +47,10 @@ class Layers:
     tiles: list[EditorTile]
     tilesets: list[Setup]  # two that are equal are one tileset, in any map of the project
     solid: Array  # [height, width]
-    # [height, width]: 0, or a code under 2**31 for the parts of other cells' tiles' shapes that lie on the cell.
+    # [height, width]: a code under 2**31 for the collision that the shown tiles give the cell, which no writing can
+    # overrule. Its lowest bit is whether they block it, and the rest is for the shapes of large tiles.
     overhangs: Array | None = None
-    # [height, width]: places in CELL_ROLES, for ladders and the like. A role comes with the cell's tiles or their
-    # layers, so nothing else is written for it. A solid cell's role does not count.
+    # [height, width]: places in CELL_ROLES, for ladders and the like. A solid cell's role does not count.
     roles: Array | None = None
 
 

@@ -66,6 +66,11 @@ def _role_by_sides(stated: Mapping[str, str]) -> str:
     return f"ledge-{way_out}" if way_out in OPPOSITE and way_in == OPPOSITE[way_out] else ""
 
 
+def role_code(role: str) -> int:
+    """Of any of a tile's roles."""
+    return CELL_ROLES.index(role) if role in CELL_ROLES else 0
+
+
 def foremost(roles: Iterable[str]) -> str:
     return max(roles, key=CELL_ROLES.index, default="")
 

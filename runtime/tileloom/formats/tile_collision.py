@@ -21,8 +21,8 @@ class TileCollision(NamedTuple):
     def none(cls, shape: tuple[int, ...]) -> "TileCollision":
         return cls(np.zeros(shape, bool), np.zeros(shape, np.int64))
 
-    def add(self, cells: Array, blocked: Mapping[int, Collection[Cell]]) -> None:
-        """One layer, with the steps that each of its tiles blocks."""
+    def add(self, cells: Array, blocked: Mapping[int, Collection[Cell]], shown: bool = True) -> None:
+        """One layer, with the steps that each of its tiles blocks. One that is not shown can be written as needed."""
         alike: dict[Steps, list[int]] = {}
         for tile, reached in blocked.items():
             if reached:
@@ -36,8 +36,10 @@ class TileCollision(NamedTuple):
                 inside = (x >= 0) & (x < width) & (y >= 0) & (y < height)
                 place = y[inside], x[inside]
                 self.solid[place] |= step in steps
-                if step != (0, 0):
-                    code = zlib.crc32(repr(step).encode(), shape_code)
+                if shown:
+                    self.overhangs[place] |= step in steps
+                if steps != ((0, 0),):
+                    code = zlib.crc32(repr(step).encode(), shape_code) << 1
                     self.overhangs[place] = (self.overhangs[place] + code) & CODE_BITS
 
 

@@ -72,8 +72,8 @@ class Stacks:
     looks: Array  # [stacks, LOOK_FEATURES], bytes
     pictures: tuple[Picture, ...] = ()
     project: Project = field(default_factory=Project)
-    # By tile id, where a large tile's collision hangs over the cell: which part of it. Such cells are stacks of their
-    # own, so that they have that collision, and are drawn only beside that tile.
+    # By tile id, a code for the collision that tiles' own shapes give the cell. Cells that differ in it are different
+    # stacks, so that each has that collision, and a cell under a large tile is drawn only beside that tile.
     overhangs: Mapping[int, int] = field(default_factory=dict)
 
     def named(self, name: str) -> Array:

@@ -51,7 +51,7 @@ class Plane:
     def add_collision(self, collision: TileCollision, codes: Array) -> None:
         if self.collision.origins():
             used = np.unique(codes[codes != NO_TILE]).tolist()
-            collision.add(codes, {code: self.collision.blocked(code) for code in used})
+            collision.add(codes, {code: self.collision.blocked(code) for code in used}, self.layer.shown)
 
 
 @dataclass(eq=False)

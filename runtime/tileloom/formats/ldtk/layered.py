@@ -156,7 +156,7 @@ class LevelMap(LayeredMap):
                     solid.flat[cell] |= not role and (is_collision or piece.tile in tagged)
             visible = bool(layer.get("visible", True)) or not _marks_cells(definition)
             layers.append(Layer(name, cells, is_above, visible, float(layer.get("__opacity", 1))))
-        return Layers(layers, list(places), tilesets, solid, roles=roles)
+        return Layers(layers, list(places), tilesets, solid, solid.astype(int), roles)
 
     def _sources(self, index: int) -> list[str]:
         """What makes cells of a layer solid, in words."""

@@ -8,7 +8,7 @@ import numpy as np
 
 from tileloom.errors import FileError
 from tileloom.formats.layered import EMPTY, Layer, LayeredMap
-from tileloom.formats.movement_roles import CELL_ROLES
+from tileloom.formats.movement_roles import CELL_ROLES, role_code
 from tileloom.formats.stacks.columns import columns_of
 from tileloom.formats.stacks.editors import check_grid
 from tileloom.formats.stacks.looks import in_sight, look_of
@@ -39,7 +39,7 @@ class StackKey(NamedTuple):
 
     shown: tuple[int, ...]
     overhang: int
-    role: str  # one of CELL_ROLES
+    role: int  # a place in CELL_ROLES
 
 
 class TooManyStacks(FileError):
@@ -69,7 +69,7 @@ class Collector:
         ids = []
         about = columns.solid, columns.overhangs, columns.roles, columns.uses
         for form, solid, overhang, role, uses in zip(forms, *(each.tolist() for each in about), strict=True):
-            key = StackKey(self._shown(form), overhang, CELL_ROLES[role])
+            key = StackKey(self._shown(form), overhang, role)
             ids.append(self._vote(key, form, solid if found.collision else None, uses))
             if len(self.stack_ids) > MAX_STACKS:
                 raise TooManyStacks(
@@ -125,7 +125,9 @@ class Collector:
             project=replace(self.project, layer_order=tuple(self.layer_order)),
             overhangs={**base.overhangs, **overhangs},
         )
-        roles = ["wall" if is_solid else key.role or "floor" for key, is_solid in zip(keys, solid, strict=True)]
+        roles = [
+            "wall" if is_solid else CELL_ROLES[key.role] or "floor" for key, is_solid in zip(keys, solid, strict=True)
+        ]
         tiles = tuple(new_tiles(stacks, roles, self.known))
         if self.known:
             tileset = replace(self.known, tiles=self.known.tiles + tiles, stacks=stacks)
@@ -164,7 +166,7 @@ def _known_ids(known: TileSet | None) -> dict[StackKey, int]:
         return {}
     overhangs = known.stacks.overhangs
     return {
-        StackKey(shown, overhangs.get(index, 0), tile.role if tile.role in CELL_ROLES else ""): index
+        StackKey(shown, overhangs.get(index, 0), role_code(tile.role)): index
         for index, (shown, tile) in enumerate(zip(known.stacks.shown, known.tiles, strict=True))
     }
 

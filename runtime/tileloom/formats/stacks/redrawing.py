@@ -6,12 +6,12 @@ import numpy as np
 
 from tileloom.errors import FileError
 from tileloom.formats.layered import EMPTY, LayeredMap, Layers
+from tileloom.formats.movement_roles import role_code
 from tileloom.formats.stacks.arranging import Arranger, Slot, Wanted
 from tileloom.formats.stacks.brushes import Brushes
 from tileloom.formats.stacks.columns import columns_of
 from tileloom.formats.stacks.looks import in_sight
 from tileloom.maps import UNDRAWN, Array, Grid
-from tileloom.maps.movement import MOVEMENT_ROLES
 from tileloom.maps.stacks import Placed, Redrawn
 from tileloom.maps.tileset import TileSet
 
@@ -36,7 +36,7 @@ class Painter:
         assert tileset.stacks
         self.found, self.before, self.stacks = found, before, tileset.stacks
         self.is_solid = np.append(tileset.having("wall"), False)  # the last is for UNDRAWN
-        self.has_role = tileset.having(*MOVEMENT_ROLES)
+        self.roles = np.array([*(role_code(tile.role) for tile in tileset.tiles), 0])
         self.arranger, self.brushes = Arranger(found), Brushes(found, self.stacks)
         self.own_slots = list(self.arranger.slots)
 
@@ -62,14 +62,16 @@ class Painter:
         for stack, cells in _cells_by_stack(tiles, changed & (tiles != UNDRAWN)):
             for slot, place in self._visible(stack).items():
                 slot.layer.cells.flat[cells] = place
-        return Layers([slot.layer for slot in self.arranger.slots], self.brushes.tiles, self.brushes.tilesets, solid)
+        layers = [slot.layer for slot in self.arranger.slots]
+        roles = np.where(changed, self.roles[tiles], 0 if content.roles is None else content.roles)
+        return Layers(layers, self.brushes.tiles, self.brushes.tilesets, solid, roles=roles)
 
     def _visible(self, stack: int) -> Column:
         if stack in self.own_forms:
             return self._own_column(stack, visible=True)
         form = [placed for placed in self.stacks.stacks[stack] if placed.visible]
         seen = in_sight(form, self.stacks.parts, self.stacks.pictures)
-        can_do_without = len(seen) < len(form) and not self.has_role[stack]  # a role may come from a covered tile
+        can_do_without = len(seen) < len(form) and not self.roles[stack]  # a role may come from a covered tile
         if can_do_without and not self.arranger.has_room([self._wanted(placed) for placed in form]):
             form = seen  # no layer is added for tiles that nobody can see
         slots = self.arranger.arrange([self._wanted(placed) for placed in form])

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tileloom.formats.movement_roles import role_named, role_stated
 from tileloom.formats.tiled.cells import ID_BITS
 from tileloom.formats.tiled.map_objects import Barrier
 from tileloom.formats.tiled.meanings import is_collision_group, says_solid
-from tileloom.formats.tiled.outline import Outline
+from tileloom.formats.tiled.outline import Layer, Outline
 from tileloom.formats.tiled.properties import typed_properties
 from tileloom.formats.tiled.shapes import Line
 from tileloom.formats.tiled.tilesets import locate
@@ -26,28 +27,38 @@ class Habits(NamedTuple):
     group: int | None  # the place, among its object layers, of the one that collision objects go in
     barrier: Outline  # the class, name and properties of its usual collision object
     by_tiles: bool  # the shapes or properties of its tiles are collision
+    with_role: dict[str, tuple[int, Outline]]  # the same as `group` and `barrier`, for its ladders and the like
 
 
 def habits_of(whole: WholeMap, by_tiles: bool) -> Habits:
     groups = whole.objects.groups
+    with_role = {role: _usual(alike, groups) for role, alike in whole.objects.with_role.items()}
+    if areas := [barrier for barrier in whole.objects.barriers if not isinstance(barrier.shape, Line)]:
+        return Habits(_marker(whole), *_usual(areas, groups), by_tiles, with_role)
+    places = (place for place, group in enumerate(groups) if is_collision_group(group) and not role_named(group.name))
+    return Habits(_marker(whole), next(places, None), PLAIN_BARRIER, by_tiles, with_role)
+
+
+def _usual(barriers: list[Barrier], groups: list[Layer]) -> tuple[int, Outline]:
+    """The place of their layer, and what they have in common."""
     places = {id(group): place for place, group in enumerate(groups)}
-    areas = [barrier for barrier in whole.objects.barriers if not isinstance(barrier.shape, Line)]
-    if not areas:
-        group = next((place for place, group in enumerate(groups) if is_collision_group(group)), None)
-        return Habits(_marker(whole), group, PLAIN_BARRIER, by_tiles)
-    kinds = Counter((places[id(barrier.group)], json.dumps(_kind(barrier))) for barrier in areas)
+    kinds = Counter((places[id(barrier.group)], json.dumps(_kind(barrier))) for barrier in barriers)
     group, kind = kinds.most_common(1)[0][0]
-    name, bearers = Counter(barrier.whole.get("name", "") for barrier in areas).most_common(1)[0]
-    shared_name = {"name": name} if name and bearers > max(1, len(areas) // 2) else {}
-    return Habits(_marker(whole), group, shared_name | json.loads(kind), by_tiles)
+    name, bearers = Counter(barrier.whole.get("name", "") for barrier in barriers).most_common(1)[0]
+    shared_name = {"name": name} if name and bearers > max(1, len(barriers) // 2) else {}
+    return group, shared_name | json.loads(kind)
 
 
 def _kind(barrier: Barrier) -> Outline:
-    """Other properties than those that make it solid are its own, such as the key to a gate."""
+    """Other properties than those that make it solid, or give its role, are its own, such as the key to a gate."""
     kind = {key: barrier.whole[key] for key in ("type", "class") if barrier.whole.get(key)}
-    if properties := [item for item in typed_properties(barrier.whole) if says_solid({"properties": [item]})]:
+    if properties := list(filter(_is_telling, typed_properties(barrier.whole))):
         kind["properties"] = properties
     return kind
+
+
+def _is_telling(item: Outline) -> bool:
+    return says_solid({"properties": [item]}) or bool(role_stated({item["name"]: item["value"]}))
 
 
 def _marker(whole: WholeMap) -> Setup | None:

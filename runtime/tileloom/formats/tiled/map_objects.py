@@ -1,10 +1,11 @@
-"""The objects of a layered map: those that are its collision, and the cells that the others hold in place."""
+"""The objects of a layered map: its collision, its ladders and the like, and the cells that objects hold in place."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from tileloom.formats.tiled.meanings import is_collision_group, is_collision_object
+from tileloom.formats.movement_roles import CELL_ROLES
+from tileloom.formats.tiled.meanings import is_collision_group, is_collision_object, role_of_object
 from tileloom.formats.tiled.objects import Footprints
 from tileloom.formats.tiled.outline import Box, Layer, Outline, layers_of
 from tileloom.formats.tiled.shapes import SOLID, Place, Polygon, Shape, cells_of, coverage, shape_of, within
@@ -15,7 +16,7 @@ MAX_DOOR_DEPTH = 2  # of a warp of any length, and how far from the map's edge i
 
 
 class Barrier(NamedTuple):
-    """A collision object."""
+    """A collision object, or one that gives its cells a role."""
 
     group: Layer
     outline: Outline  # as the map has it
@@ -32,6 +33,7 @@ class MapObjects:
         self._origin = self.projection.cells(offset) + box[:2]
         self.groups = list(layers_of(header, "objectgroup"))
         self.barriers: list[Barrier] = []
+        self.with_role: dict[str, list[Barrier]] = {}
         self.fixed = np.zeros(self.size, bool)
         self.solid_pictures = np.zeros(self.size, bool)  # under tile objects that are collision, which never change
         for group in self.groups:
@@ -48,6 +50,14 @@ class MapObjects:
             solid[barrier.place] |= barrier.covered >= SOLID
         return solid
 
+    def roles(self) -> Array:
+        """See `Layers.roles`."""
+        roles = np.zeros(self.size, np.uint8)
+        for role in sorted(self.with_role, key=CELL_ROLES.index):
+            for barrier in self.with_role[role]:
+                roles[barrier.place][barrier.covered >= SOLID] = CELL_ROLES.index(role)
+        return roles
+
     def _add(self, group: Layer, footprints: Footprints) -> None:
         shift, for_collision = self.shift(group), is_collision_group(group)
         for outline in group.outline.get("objects", ()):
@@ -63,9 +73,11 @@ class MapObjects:
             shape = shape_of(item, self.projection, shift)
             box = cells_of(shape)
             place = within(box, self.size)
-            if collides:
-                self.barriers.append(Barrier(group, outline, item, shape, place, coverage(shape, place)))
-            elif not item.get("text") and self._holds_its_cells(box):
+            role = role_of_object(item, group, collides)
+            if role or collides:
+                alike = self.with_role.setdefault(role, []) if role else self.barriers
+                alike.append(Barrier(group, outline, item, shape, place, coverage(shape, place)))
+            if not collides and not item.get("text") and self._holds_its_cells(box):
                 self.fixed[place] = True
 
     def _holds_its_cells(self, box: Box) -> bool:

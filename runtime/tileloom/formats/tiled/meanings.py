@@ -3,6 +3,7 @@
 from tileloom.formats.movement_roles import CLIMBED, foremost, role_named, role_stated
 from tileloom.formats.tiled.outline import Layer, Outline, class_of, properties_of
 from tileloom.formats.words import BARRIER, COLLISION, means_blocked, means_passable, mentions
+from tileloom.maps.movement import LEDGES
 
 EVENTS = {"event", "init", "interact", "trigger", "sensor", "warp", "teleport", "portal", "door", "exit", "spawn"}
 
@@ -40,6 +41,14 @@ def role_of_tile(tile: Outline, layer: str = "") -> str:
     of_shapes = {_own_role(shape) for shape in shapes_of(tile)}
     role = _own_role(tile) or (foremost(of_shapes) if all(of_shapes) else "") or role_named(layer)
     return "" if role in CLIMBED and says_solid(tile) else role
+
+
+def role_of_object(item: Outline, group: Layer, collides: bool) -> str:
+    """A ledge that is collision stays a wall, since a map without such ledges could not be given one."""
+    if mentions(class_of(item), EVENTS) or not _has_size(item):
+        return ""
+    role = _own_role(item) or role_named(group.name)
+    return "" if collides and role in LEDGES else role
 
 
 def shapes_of(tile: Outline) -> list[Outline]:

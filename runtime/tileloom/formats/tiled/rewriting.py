@@ -8,6 +8,7 @@ import numpy as np
 
 from tileloom.formats import layered
 from tileloom.formats.layered import EMPTY, Layers
+from tileloom.formats.movement_roles import CELL_ROLES
 from tileloom.formats.tiled.barriers import Barriers
 from tileloom.formats.tiled.blocks import changes, is_infinite
 from tileloom.formats.tiled.cells import ID_BITS
@@ -19,7 +20,7 @@ from tileloom.formats.tiled.meanings import is_collision_layer, says_solid
 from tileloom.formats.tiled.numbering import Numbering
 from tileloom.formats.tiled.objects import Footprints
 from tileloom.formats.tiled.outline import Layer, Outline
-from tileloom.formats.tiled.tile_roles import without_roles
+from tileloom.formats.tiled.tile_roles import tile_roles, without_roles
 from tileloom.formats.tiled.tile_shapes import tile_collision
 from tileloom.formats.tiled.whole_map import TileLayer, WholeMap
 from tileloom.formats.tiled.xml_document import XmlDocument
@@ -60,12 +61,14 @@ def edit(whole: WholeMap, habits: Habits, old: Layers, content: Layers, drawn: A
     """`old` is the map's own content."""
     numbering = Numbering(whole, editing)
     layers = _painted(whole, old, content, drawn, numbering)
-    changed = drawn & (content.solid != old.solid)
+    assert old.roles is not None
+    roles = old.roles if content.roles is None else content.roles
+    changed = drawn & ((content.solid != old.solid) | (roles != old.roles))
     for layer in layers:
         changed |= layer.gids != (layer.own.gids if layer.own else 0)
 
     barriers = Barriers(whole, editing)
-    solid = barriers.trim(drawn, changed)
+    solid = barriers.trim(whole.objects.barriers, drawn, changed) | whole.objects.solid_pictures
     footprints = Footprints(whole.path, whole.projection, numbering.tilesets)
     for layer in layers:
         if layer.marks_collision:
@@ -81,7 +84,17 @@ def edit(whole: WholeMap, habits: Habits, old: Layers, content: Layers, drawn: A
     _write_layers(whole, layers, editing)
     only_by_tiles = habits.group is None and (habits.by_tiles or by_tiles.any())
     if lacking.any() and not habits.marker and not only_by_tiles:
-        barriers.add(lacking, habits)
+        barriers.add(lacking, habits.group, habits.barrier, "Collisions")
+
+    # A role that no tile gives needs an object.
+    by_tiles = np.maximum.reduce([tile_roles(layer.gids, layer.wanted.name, footprints) for layer in layers])
+    for code, role in enumerate(CELL_ROLES[1:], 1):
+        covered = barriers.trim(whole.objects.with_role.get(role, []), drawn, changed)
+        lacking = drawn & (roles == code) & (by_tiles != code) & ~covered
+        if lacking.any():
+            plain = {"properties": [{"name": "role", "type": "string", "value": role}]}
+            barriers.add(lacking, *habits.with_role.get(role, (None, plain)), role)
+    barriers.finish()
 
 
 def _painted(whole: WholeMap, old: Layers, content: Layers, drawn: Array, numbering: Numbering) -> list[Painted]:

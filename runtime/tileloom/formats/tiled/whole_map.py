@@ -68,7 +68,7 @@ class WholeMap:
                 name = f"the layer {layer.source.name!r}"
                 sources[name] = sources.get(name, False) | (self.blocking(layer) & ID_BITS != 0)
         objects = self.objects
-        groups = [group for group in objects.groups if is_collision_group(group)]
+        groups = [group for group in objects.groups if is_collision_group(group) and not role_named(group.name)]
         names = dict.fromkeys(group.name for group in [*groups, *(barrier.group for barrier in objects.barriers)])
         if names or objects.solid_pictures.any():
             sources[f"the objects of {', '.join(map(repr, names))}" if names else "tile objects"] = objects.solid()
@@ -86,7 +86,8 @@ class WholeMap:
 
     def roles(self) -> Array:
         """See `Layers.roles`."""
-        return np.maximum.reduce([tile_roles(layer.gids, layer.source.name, self.footprints) for layer in self.layers])
+        by_tiles = [tile_roles(layer.gids, layer.source.name, self.footprints) for layer in self.layers]
+        return np.maximum.reduce([*by_tiles, self.objects.roles()])
 
     def fixed(self) -> Array:
         """The cells under small objects, and under the tiles of higher layers that were not asked for."""
