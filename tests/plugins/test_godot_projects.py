@@ -4,6 +4,7 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 
@@ -98,6 +99,8 @@ def test_one_key_redraws_as_the_command_line_does_and_one_undo_restores_the_file
     assert editor.draw("key").startswith("Seed 1 changed")
     changed = differences(editor.original, editor.layers())
     assert changed and changed <= cells_of(*editor.case.selection)
+    under_nodes = {(x + found.origin[0], y + found.origin[1]) for y, x in np.argwhere(found.fixed).tolist()}
+    assert under_nodes and not changed & under_nodes
     editor.save()
     assert saved_layers(editor.scene, editor.project) == saved_layers(expected, editor.project)
     editor.undo()

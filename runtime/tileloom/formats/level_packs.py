@@ -52,23 +52,26 @@ def _key_of_stacks(stacks: Stacks, used: Mapping[int, int]) -> Json:
         "isometric": stacks.project.isometric,
         "layers": _named_apart(layers),
         "stacks": {
-            number: [{"layer": layers.index(layer), **tile} for layer, tile in tiles]
+            number: [{"layer": layers.index(layer), **tile} for layer, tile in tiles.items()]
             for number, tiles in arranged.items()
         },
     }
 
 
-def _arranged(stack: tuple[Placed, ...], layers: list[PackLayer], stacks: Stacks) -> list[tuple[PackLayer, Json]]:
-    """Each tile goes over the one before. A layer is added where that leaves none of its own."""
-    arranged, lowest = [], 0
+def _arranged(stack: tuple[Placed, ...], layers: list[PackLayer], stacks: Stacks) -> dict[PackLayer, Json]:
+    """Each visible tile goes over the one before. A layer is added where that leaves none of its own."""
+    arranged: dict[PackLayer, Json] = {}
+    lowest = 0
     for placed in stack:
         for tile in _tiles_of(stacks.parts[placed.part], stacks.project.editor):
-            layer = next((layer for layer in layers[lowest:] if _suits(layer, placed, stacks)), None)
+            choices = layers[lowest:] if placed.visible else layers
+            layer = next((layer for layer in choices if layer not in arranged and _suits(layer, placed, stacks)), None)
             if layer is None:
                 layer = _new_layer(placed, stacks)
                 layers.insert(lowest, layer)
-            lowest = layers.index(layer) + 1
-            arranged.append((layer, tile))
+            if placed.visible:
+                lowest = layers.index(layer) + 1
+            arranged[layer] = tile
     return arranged
 
 
