@@ -62,7 +62,7 @@ func _draw() -> void:
 		_draw_cells(marks.selection, COLOURS.select, 0.0)
 	if marks.route.size() > 1:
 		var centres := marks.route.map(func(cell: Array) -> Vector2: return layer.map_to_local(Vector2i(cell[0], cell[1])))
-		draw_polyline(layer_to_view() * PackedVector2Array(centres), COLOURS.route, _line_width())
+		_draw_line(layer_to_view() * PackedVector2Array(centres), COLOURS.route)
 	for end: String in marks.ends:
 		_draw_cells(Rect2i(marks.ends[end], Vector2i.ONE), COLOURS[end], 0.7)
 
@@ -134,11 +134,13 @@ func _draw_cells(rect: Rect2i, colour: Color, opacity: float) -> void:
 	var outline := layer_to_view() * cells * PackedVector2Array([Vector2.ZERO, Vector2.RIGHT, Vector2.ONE, Vector2.DOWN])
 	draw_colored_polygon(outline, Color(colour, opacity))
 	outline.append(outline[0])
-	draw_polyline(outline, colour, _line_width())
+	_draw_line(outline, colour)
 
 
-static func _line_width() -> float:
-	return 2.0 * EditorInterface.get_editor_scale()
+## With a dark edge, to be seen on any art.
+func _draw_line(points: PackedVector2Array, colour: Color) -> void:
+	draw_polyline(points, Color.BLACK, 6 * EditorInterface.get_editor_scale())
+	draw_polyline(points, colour, 3 * EditorInterface.get_editor_scale())
 
 
 ## Layers that lie on each other share their marks, so that choosing another keeps them.
