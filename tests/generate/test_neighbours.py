@@ -73,7 +73,7 @@ def test_rules_that_no_map_can_meet_end_and_name_a_cell():
 
 def test_a_refusal_that_spreads_over_the_whole_map_is_not_repeated_for_every_cell():
     alike, steps = tuple((a, a) for a in range(5)), []
-    with pytest.raises(RuleError, match="h0=5"):
+    with pytest.raises(RuleError, match="exactly 5 h0 tiles"):
         generator(replace(TERRAIN, neighbours={"right": alike, "below": alike})).generate(
             seed=0, width=20, height=20, counts={"h0": 5}, on_step=lambda *step: steps.append(step)
         )
