@@ -155,7 +155,7 @@ def test_a_fixed_size_graph_is_never_asked_for_less():
         (["level.txt"], {}, RequestError, "integer array"),
         (REAL, {"n": 0}, RequestError, "n must be"),
         (REAL, {"colour": 1}, RequestError, "unknown option"),
-        (REAL, {"counts": {"gem": 50}}, RuleError, "gem=50"),
+        (REAL, {"counts": {"gem": 50}}, RuleError, "exactly 50 gem tiles"),
     ],
 )
 def test_bad_input_is_named(real, options, error, words):
