@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import pytest
 
+from tileloom.datasets.loading import load_dataset
 from tileloom.errors import TileloomError
 from tileloom.formats.movement_file import read_movement
 from tileloom.formats.tiles_toml import read_tileset, write_tileset
@@ -39,6 +40,14 @@ def test_what_is_no_movement_is_named(tmp_path, name, text, message):
     (tmp_path / name).write_text(text)
     with pytest.raises(TileloomError, match=message):
         read_movement(tmp_path / name)
+
+
+@pytest.mark.parametrize("puzzle", ["sokoban", ""])
+def test_tiles_toml_keeps_a_puzzle_on_or_off(tmp_path, puzzle):
+    (tmp_path / "level.xsb").write_text("#######\n#@ $ .#\n#######\n")
+    tiles = load_dataset([tmp_path / "level.xsb"]).tileset
+    write_tileset(tmp_path / "tiles.toml", replace(tiles, game=replace(tiles.game, puzzle=puzzle)))
+    assert read_tileset(tmp_path / "tiles.toml").game.puzzle == puzzle
 
 
 @pytest.mark.parametrize(

@@ -26,7 +26,19 @@ HEADER = """\
 #             in the maps; "pairs" only as in the maps and their flips. Without it, any tile may touch any other.
 
 """
-ALWAYS_WRITTEN = ("name", "glyph", "role", "colour", "flips", "arrival", "exit", "stairs_inside", "door", "key")
+ALWAYS_WRITTEN = (
+    "name",
+    "glyph",
+    "role",
+    "colour",
+    "flips",
+    "puzzle",
+    "arrival",
+    "exit",
+    "stairs_inside",
+    "door",
+    "key",
+)
 CHOICES = ("role", "sprite", "editor_flips", "neighbours_from", "puzzle")
 Table = dict[str, Any]
 

@@ -93,7 +93,8 @@ def edit(whole: WholeMap, habits: Habits, old: Layers, content: Layers, drawn: A
         lacking = drawn & (roles == code) & (by_tiles != code) & ~covered
         if lacking.any():
             plain = {"properties": [{"name": "role", "type": "string", "value": role}]}
-            barriers.add(lacking, *habits.with_role.get(role, (None, plain)), role)
+            group, kind = habits.with_role.get(role, (None, plain))
+            barriers.add(lacking, group, kind, role)
     barriers.finish()
 
 
