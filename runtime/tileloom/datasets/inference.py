@@ -14,6 +14,7 @@ from tileloom.formats.roles import Guess, guess_role
 from tileloom.formats.tile_info import TileInfo
 from tileloom.formats.tiled.identity import name_in
 from tileloom.maps.editor_tiles import EditorTiles
+from tileloom.maps.game_rules import GameRules, usual_puzzle
 from tileloom.maps.look import Look
 from tileloom.maps.tileset import MAX_TILES, RESERVED_NAMES, Tile, TileSet
 
@@ -61,7 +62,9 @@ def infer_tileset(uses: Mapping[TileInfo, int], legend: Legend) -> TileSet:
         density = role in ("gate", "item") and sum(tile.density for tile in tiles) < 8
         tiles.append(Tile(_unused(name, taken, shared), glyph, role, density, look, editor))
         guesses_used.update([guess] if guess else [])
-    return TileSet(tuple(tiles), editor_tileset=main, neighbours_from="terrain" if _is_art(groups.values()) else "")
+    neighbours_from = "terrain" if _is_art(groups.values()) else ""
+    game = GameRules(puzzle=usual_puzzle(tiles))
+    return TileSet(tuple(tiles), editor_tileset=main, neighbours_from=neighbours_from, game=game)
 
 
 def _is_art(groups: Collection[list[TileInfo]]) -> bool:

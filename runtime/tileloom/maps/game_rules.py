@@ -1,5 +1,6 @@
 """What a game does with its tiles: which key opens which door, where the player comes and goes, and how."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -8,7 +9,7 @@ from tileloom.maps import Piece
 from tileloom.maps.movement import Movement
 
 if TYPE_CHECKING:
-    from tileloom.maps.tileset import TileSet
+    from tileloom.maps.tileset import Tile, TileSet
 
 
 @dataclass(frozen=True)
@@ -54,3 +55,9 @@ class GameRules:
         keys = [("key", lock.key, "item") for lock in self.locks]
         stairs = [("stair", piece, "entrance") for piece in (self.arrival, self.exit) if piece is not None]
         return doors + keys + stairs
+
+
+def usual_puzzle(tiles: "Iterable[Tile]") -> str:
+    """For tiles that do not say which puzzle they are for: the one whose names and glyphs they have, if any."""
+    found = {(tile.name, tile.glyph) for tile in tiles}
+    return "sokoban" if found >= {("box", "$"), ("goal", "."), ("player", "@")} else ""

@@ -16,7 +16,7 @@ from tileloom.errors import RequestError, unknown
 from tileloom.maps import Array, Piece
 from tileloom.maps.beside import Beside
 from tileloom.maps.editor_tiles import EditorTiles, GameTiles
-from tileloom.maps.game_rules import GameRules, Lock
+from tileloom.maps.game_rules import GameRules, Lock, usual_puzzle
 from tileloom.maps.look import Look
 from tileloom.maps.movement import MOVEMENT_ROLES, Movement
 from tileloom.maps.palette import PaletteEntry, check_palette
@@ -228,12 +228,13 @@ class TileSet:
         locks = tuple(Lock(**lock) for lock in data.get("locks", ()))
         movement = Movement.of(data["movement"]) if "movement" in data else None
         stairs = data.get("arrival"), data.get("exit"), data.get("stairs_inside", False)
+        tiles = tuple(Tile.from_dict(tile) for tile in data["tiles"])
         return cls(
-            tiles=tuple(Tile.from_dict(tile) for tile in data["tiles"]),
+            tiles=tiles,
             flips=tuple(data.get("flips", ())),
             neighbours=pairs and {side: tuple((a, b) for a, b in rows) for side, rows in pairs.items()},
             editor_tileset=data.get("editor_tileset", ""),
             neighbours_from=data.get("neighbours_from", ""),
-            game=GameRules(locks, *stairs, movement, data.get("puzzle", "")),
+            game=GameRules(locks, *stairs, movement, data.get("puzzle", usual_puzzle(tiles))),
             stacks=stacks_from_dict(data["stacks"]) if "stacks" in data else None,
         )

@@ -1,0 +1,71 @@
+"""Sokoban: one player pushes each box onto a goal, a box at a time, and never pulls."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tileloom.errors import counted
+from tileloom.maps import Array
+from tileloom.maps.tileset import TileSet
+from tileloom.puzzles import Choices, Pushes, Verdict
+from tileloom.puzzles.sokoban.board import Board, cells_in
+from tileloom.puzzles.sokoban.judging import judge
+from tileloom.puzzles.sokoban.mending import Mender
+from tileloom.puzzles.sokoban.pieces import BOX, GOAL, GROUND, KIND_COUNT, PLAYER, kinds_of
+
+
+class Sokoban:
+    kind_count = KIND_COUNT
+
+    def __init__(self, tileset: TileSet) -> None:
+        self.kinds = kinds_of(tileset)
+
+    def obstacle(self, choices: Choices, wanted: Pushes) -> str | None:
+        return _wrong_counts(choices, wanted) or _lost_piece(choices, wanted)
+
+    def judge(self, level: Array, wanted: Pushes) -> Verdict:
+        return judge(level, wanted)
+
+    def mended(
+        self, level: Array, choices: Choices, wanted: Pushes, rng: np.random.Generator
+    ) -> Iterator[tuple[Array, Verdict]]:
+        return Mender(level, choices, wanted, rng).levels()
+
+
+def _wrong_counts(choices: Choices, wanted: Pushes) -> str | None:
+    (least_boxes, most_boxes), (least_goals, most_goals) = choices.count(BOX), choices.count(GOAL)
+    least_players, most_players = choices.count(PLAYER)
+    to_push = max(1, int(choices.least[GROUND | BOX]))
+    longest = min(most_boxes, most_goals) * int(choices.may_have(GROUND).sum())
+    if not least_players <= 1 <= most_players:
+        return f"a level needs one player, and would have {least_players}"
+    if not choices.most[GROUND | BOX]:
+        return "a level needs a box that is not on a goal"
+    if least_boxes > most_goals:
+        return f"each box needs a goal, and there would be {counted(most_goals, 'goal')} for {least_boxes}"
+    if least_goals > most_boxes:
+        return f"each goal needs a box, and there would be only {most_boxes} for {counted(least_goals, 'goal')}"
+    if wanted.most is not None and wanted.most < to_push:
+        return f"each box needs a push, and there would be {to_push}"
+    if wanted.least > longest:
+        return f"the limit is {longest:,}, a push for each box and each open cell"
+    return None
+
+
+def _lost_piece(choices: Choices, wanted: Pushes) -> str | None:
+    """A kept box or goal that is of no use even if every cell still to be drawn is as helpful as it can be."""
+    board = Board(choices.may_have(GROUND))
+    boxes, goals = board.bits(choices.must_have(BOX)), board.bits(choices.must_have(GOAL))
+    if not boxes | goals:
+        return None
+    may_be_goals = board.bits(choices.may_have(GOAL))
+    rings = list(board.spread(may_be_goals, by_pulls=True))
+    live = sum(rings)
+    if lost := boxes & ~live | board.frozen(boxes, live) & ~may_be_goals:
+        return f"the box at {board.spell(next(cells_in(lost)))} can never be pushed to a goal"
+    if lost := goals & ~sum(board.spread(board.bits(choices.may_have(BOX)), by_pulls=False)):
+        return f"no box can ever be pushed to the goal at {board.spell(next(cells_in(lost)))}"
+    needed = sum(pushes * (ring & boxes).bit_count() for pushes, ring in enumerate(rings))
+    if wanted.most is not None and needed > wanted.most:
+        return f"the kept boxes alone need {needed}"
+    return None
