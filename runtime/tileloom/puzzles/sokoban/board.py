@@ -39,6 +39,9 @@ class Board:
     def spell(self, cell: int) -> str:
         return f"{cell % self.stride},{cell // self.stride}"
 
+    def beside(self, cells: int) -> int:
+        return cells << 1 | cells >> 1 | cells << self.stride | cells >> self.stride
+
     def reach(self, player: int, boxes: int) -> int:
         """The cells that the player, who is on one of the cells `player`, can walk to."""
         free, stride, reached = self.ground & ~boxes, self.stride, player

@@ -1,7 +1,7 @@
 """Putting a level right. Its walls stay, its goals stay if they can, and its boxes are pulled back from them."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import accumulate, islice
 from math import comb
 
 import numpy as np
@@ -21,6 +21,7 @@ OFFERS = 3  # levels from one search
 PATIENCE = 8  # pulls that bring nothing better, after which a search stops
 SMALL = 30_000  # ways to place the boxes, of which every one can be tried
 MISPLACED = 6  # what a box where none may be, or the lack of a kept one, costs in pulls
+FAIR_WAY = 4  # pulls from the nearest goal
 SPREAD = 1.3  # the aim is anywhere from the least pushes asked for to this many times as many
 
 
@@ -29,7 +30,7 @@ class Mender:
         self.choices, self.wanted, self.rng = choices, wanted, rng
         self.board = board = Board(level & GROUND != 0)
         self.drawn = {piece: board.bits(level & piece != 0) for piece in (BOX, GOAL, PLAYER)}
-        self.allowed = [board.bits(cells) & board.ground for cells in choices.allowed]  # by kind
+        self.allowed = [board.bits(cells) for cells in choices.allowed]  # by kind
         for piece in BOX, PLAYER:  # more of them on goals would change the counts
             self.allowed[GROUND | GOAL | piece] &= self.drawn[GOAL] & self.drawn[piece]
         self.goals, self.stuck = self.drawn[GOAL], 0
@@ -45,9 +46,25 @@ class Mender:
                 yield from self._searched()
                 if not self.stuck:
                     yield from self._enumerated()
-            moved = self._move_goals(self.stuck, self.stuck.bit_count()) if self.stuck else self._move_goals_far()
-            if not moved:
+            before = self.goals, self.board
+            self._ease()
+            if before == (self.goals, self.board):
                 return
+
+    def _ease(self) -> None:
+        """After a round that gave no level."""
+        if self.stuck:
+            self._move_goals(self.stuck, self.stuck.bit_count())
+        elif self.has_range:
+            self._move_goals_far()
+        if self.choices.must_have(BOX).any():  # the new walls may be in the way of a kept box
+            self._open_walls()
+
+    def _open_walls(self) -> None:
+        board = self.board
+        walls = board.beside(board.ground) & ~board.ground & self.allowed[GROUND]
+        if walls:
+            self.board = Board(board.mask(board.ground | self._some(walls, (walls.bit_count() + 2) // 3)))
 
     def _may_be_long_enough(self) -> bool:
         return DETOURS * sum(map(self._farthest_pull, cells_in(self.goals))) >= self.wanted.least
@@ -70,7 +87,7 @@ class Mender:
         self.goals = self.goals & ~removed | self._some(places, added)
         return True
 
-    def _move_goals_far(self) -> bool:
+    def _move_goals_far(self) -> None:
         """For more pushes: some goals go to the cells that a box can be pulled farthest from."""
         count = (self.goals.bit_count() + 2) // 3
         movable = self.goals & self.allowed[GROUND]
@@ -79,7 +96,6 @@ class Mender:
         added = sorted(cells_in(places), key=self._farthest_pull, reverse=True)
         for old, new in zip(removed, added, strict=False):
             self.goals ^= 1 << old | 1 << new
-        return bool(self.has_range and removed and added)
 
     def _places_for_goals(self, needed: int) -> int:
         """Where a box can be pulled off again, and if possible not where the boxes or the player were."""
@@ -92,10 +108,13 @@ class Mender:
         """Away from the goals until the pushes are in range; or with no range, towards the boxes as they were drawn."""
         board, goals, drawn = self.board, self.goals, self.drawn[BOX]
         may_be_boxes, must_be_boxes = self._cells_for(BOX), self._occupied() & ~self._cells_for(PLAYER)
+        near_goals = list(accumulate(islice(board.spread(goals, by_pulls=True), FAIR_WAY)))
 
         def worth(boxes: int) -> float:
+            """A box that cannot get to a drawn one's cell still goes a fair way."""
             misplaced = boxes & ~may_be_boxes | must_be_boxes & ~boxes
-            return (boxes & drawn).bit_count() - MISPLACED * misplaced.bit_count()
+            way = sum([(boxes & ~near).bit_count() for near in near_goals])
+            return (boxes & drawn).bit_count() + way / 2 - MISPLACED * misplaced.bit_count()
 
         goes_away = self.has_range or drawn.bit_count() != goals.bit_count()
         pairing = Pairing(board, goals, goals) if goes_away else Pairing(board, goals, drawn, by_pulls=True)
