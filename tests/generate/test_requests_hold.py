@@ -79,7 +79,8 @@ def test_a_sketch_of_walls_gets_the_usual_boxes(sokoban):
     ],
 )
 def test_boxes_and_goals_stay_equally_many_unless_both_are_stated(sokoban, counts, allowed):
-    assert set(map(boxes_and_goals, sokoban.generate(4, seed=0, counts=counts, steps=6))) <= allowed
+    levels = sokoban.generate(4, seed=0, counts=counts, steps=6, solvable=False)
+    assert set(map(boxes_and_goals, levels)) <= allowed
 
 
 def test_a_box_on_a_goal_is_kept_and_counts_as_both(sokoban):

@@ -49,10 +49,10 @@ class Choices:
         return int(self.least[self.having(piece)].sum()), int(self.most[self.having(piece)].sum())
 
     def may_have(self, piece: int) -> Array:
-        return self.allowed[self.having(piece)].any(0)
+        return np.asarray(self.allowed[self.having(piece)].any(0))
 
     def must_have(self, piece: int) -> Array:
-        return ~self.allowed[~self.having(piece)].any(0)
+        return ~np.asarray(self.allowed[~self.having(piece)].any(0))
 
 
 class Puzzle(Protocol):

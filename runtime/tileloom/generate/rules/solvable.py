@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tileloom.errors import RequestError
+from tileloom.errors import RequestError, RuleError
 from tileloom.generate.canvas import Canvas
 from tileloom.generate.rules import Rule
 from tileloom.generate.rules.counts import Counts
@@ -47,7 +47,8 @@ class Solvable(Rule):
         self.beneath = np.where(beneath == UNDRAWN, 0, self.puzzle.kinds[beneath])  # kinds [height, width]
         self._wall_in(canvas)
         if obstacle := self.puzzle.obstacle(self._choices(canvas), self.wanted):
-            raise canvas.clash([self.name], obstacle)
+            remedy = "add --no-solvable to draw it anyway" if request.pushes is None else "change that or the pushes"
+            raise RuleError(f"{self.name} cannot be drawn: {obstacle}; {remedy}")
 
     def flaw(self, canvas: Canvas) -> str | None:
         return self._verdict(canvas.grid).flaw

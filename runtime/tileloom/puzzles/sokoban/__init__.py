@@ -38,17 +38,17 @@ def _wrong_counts(choices: Choices, wanted: Pushes) -> str | None:
     to_push = max(1, int(choices.least[GROUND | BOX]))
     longest = min(most_boxes, most_goals) * int(choices.may_have(GROUND).sum())
     if not least_players <= 1 <= most_players:
-        return f"a level needs one player, and would have {least_players}"
+        return f"it needs one player, and would have {least_players}"
     if not choices.most[GROUND | BOX]:
-        return "a level needs a box that is not on a goal"
+        return "it needs a box that is not on a goal"
     if least_boxes > most_goals:
-        return f"each box needs a goal, and there would be {counted(most_goals, 'goal')} for {least_boxes}"
+        return f"it would have {_boxes(least_boxes)} and only {counted(most_goals, 'goal')}"
     if least_goals > most_boxes:
-        return f"each goal needs a box, and there would be only {most_boxes} for {counted(least_goals, 'goal')}"
+        return f"it would have {counted(least_goals, 'goal')} and only {_boxes(most_boxes)}"
     if wanted.most is not None and wanted.most < to_push:
-        return f"each box needs a push, and there would be {to_push}"
+        return f"it would have {_boxes(to_push)} to push"
     if wanted.least > longest:
-        return f"the limit is {longest:,}, a push for each box and each open cell"
+        return f"the limit is {longest:,}, which is its boxes times its open cells"
     return None
 
 
@@ -69,3 +69,7 @@ def _lost_piece(choices: Choices, wanted: Pushes) -> str | None:
     if wanted.most is not None and needed > wanted.most:
         return f"the kept boxes alone need {needed}"
     return None
+
+
+def _boxes(count: int) -> str:
+    return "1 box" if count == 1 else f"{count:,} boxes"

@@ -40,24 +40,24 @@ class Mender:
     def levels(self) -> Iterator[tuple[Array, Verdict]]:
         if not self._fit_goals_to_boxes():
             return
-        for _ in range(ROUNDS):
+        for tried in range(1, ROUNDS + 1):
             self.stuck = 0
             if self._may_be_long_enough():
                 yield from self._searched()
                 if not self.stuck:
                     yield from self._enumerated()
             before = self.goals, self.board
-            self._ease()
+            self._ease(tried)
             if before == (self.goals, self.board):
                 return
 
-    def _ease(self) -> None:
+    def _ease(self, tried: int) -> None:
         """After a round that gave no level."""
         if self.stuck:
             self._move_goals(self.stuck, self.stuck.bit_count())
         elif self.has_range:
             self._move_goals_far()
-        if self.choices.must_have(BOX).any():  # the new walls may be in the way of a kept box
+        if tried > ROUNDS // 2 or self.choices.must_have(BOX).any():  # new walls may be in a kept box's way
             self._open_walls()
 
     def _open_walls(self) -> None:
