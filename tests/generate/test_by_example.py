@@ -132,7 +132,7 @@ def test_a_sketch_keeps_its_house_and_gives_its_water_a_beach(learned, game):
     for result in learned.generate(3, seed=0, source=elsewhere(game, "sketch", layers)):
         assert pairs(result.tiles) <= known_pairs(learned)
         assert cells_with(result, WATER)[3:6, 2:17].all() and cells_with(result, ROOF)[10, 8:10].all()
-        assert "1 painted cell(s), first at 17,17" in result.notes[0]
+        assert "1 painted cell with tiles that no finished map has, first at 17,17" in result.notes[0]
 
 
 def test_a_sketch_inside_a_redraw_gets_its_beach_and_leaves_the_rest_alone(learned, game):
@@ -194,5 +194,5 @@ def test_a_redraw_of_a_bare_meadow_takes_things_from_the_learned_maps(learned, g
 
 
 def test_symmetry_is_refused_by_name(learned):
-    with pytest.raises(RuleError, match="symmetry=left-right cannot be met: a layered map's art cannot be mirrored"):
+    with pytest.raises(RuleError, match=r"symmetry \(left-right\) cannot be met: layered art cannot be mirrored"):
         learned.generate(seed=0, symmetry="left-right")

@@ -11,14 +11,14 @@ import torch
 from torch import Tensor
 from torch.nn import functional as F
 
-from tileloom.engine.manifest import Manifest, reading
+from tileloom.engine.manifest import Manifest
 from tileloom.errors import RequestError, RuleError
 from tileloom.formats import write_maps
 from tileloom.generate.generator import Generator
 from tileloom.generate.profile import Profile, Sampling
 from tileloom.maps import Grid
 from tileloom.maps.tileset import TileSet
-from tileloom_models.checkpoints import Checkpoint
+from tileloom_models.checkpoints import Checkpoint, restore_generator
 from tileloom_models.layered.config import PRESETS, LayeredConfig
 from tileloom_models.layered.examples import IGNORED, Examples
 from tileloom_models.layered.network import LayeredMaskGIT
@@ -27,7 +27,7 @@ from tileloom_models.training import Batch, Task
 
 WINDOW = 20  # the side of a training crop
 MAX_USUAL_SIDE = 64  # of a new map whose size is not given
-SAMPLING = Sampling(steps=12, temperature=0.9)
+SAMPLING = Sampling(steps=12, temperature=0.7)
 PREVIEWS, PREVIEW_SIDE = 4, 32
 RULED_OUT = -1e4
 
@@ -51,11 +51,7 @@ def task_for_stacks(
 
 
 def restore(checkpoint: Checkpoint) -> tuple[LayeredMaskGIT, Profile]:
-    with reading(checkpoint.path):
-        profile = Profile.from_manifest(checkpoint.manifest)
-        network = LayeredMaskGIT(LayeredConfig(**checkpoint.manifest["network"]), profile)
-    checkpoint.load_into(network)
-    return network.eval(), profile
+    return restore_generator(checkpoint, LayeredMaskGIT, LayeredConfig)
 
 
 class LayeredTask(Task):

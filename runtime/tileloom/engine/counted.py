@@ -8,6 +8,7 @@ from tileloom.maps import Array
 REACH = 2
 OFFSETS = [(y, x) for y in range(-REACH, REACH + 1) for x in range(-REACH, REACH + 1) if 0 < abs(y) + abs(x) <= REACH]
 BESIDE, FARTHER = 1.5, 0.6  # what each neighbour that matches adds to the logarithm of a place's weight
+BEARINGS = np.array([2, 2, 2, 2, 2], np.float32)  # what lying elsewhere in its map takes from it
 UNSEEN = 1e-3  # the weight of a tile that the example lacks
 UNKNOWN = -1  # matches nothing
 CELLS_AT_ONCE = 256
@@ -26,8 +27,9 @@ class Counted:
         places = places[np.argsort(example.flat[places], kind="stable")]
         kinds, starts = np.unique(example.flat[places], return_index=True)
         there = _neighbours(example, places, outside=tiles)  # [offsets, places]
-        beyond = tiles if feeds["edges"].all() else UNKNOWN  # a map's border matches the example's
-        here = _neighbours(np.where(tokens == tiles, UNKNOWN, tokens), cells, beyond)  # [offsets, cells]
+        here = _neighbours(np.where(tokens == tiles, UNKNOWN, tokens), cells, UNKNOWN)  # [offsets, cells]
+        bearings_here = feeds["bearings"][0] * BEARINGS
+        bearings_there = feeds["example_bearings"].reshape(example.size, -1)[places] * BEARINGS
         is_beside = np.abs(OFFSETS).sum(1) == 1
 
         counts = np.full((len(cells), tiles), UNSEEN, np.float32)
@@ -35,7 +37,9 @@ class Counted:
             rows = slice(first, first + CELLS_AT_ONCE)
             matches = here[:, rows, None] == there[:, None]  # [offsets, cells, places]
             beside, farther = matches[is_beside].sum(0, np.uint8), matches[~is_beside].sum(0, np.uint8)
-            weights = np.exp(beside * np.float32(BESIDE) + farther * np.float32(FARTHER))
+            apart = (bearings_there**2).sum(1) - 2 * bearings_here[rows] @ bearings_there.T  # squared, less a constant
+            apart -= apart.min(1, keepdims=True)
+            weights = np.exp(beside * np.float32(BESIDE) + farther * np.float32(FARTHER) - apart)
             counts[rows, kinds] += np.add.reduceat(weights, starts, axis=1)
         return np.log(counts)[None]
 

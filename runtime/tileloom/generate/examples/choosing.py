@@ -7,6 +7,7 @@ import numpy as np
 from tileloom.generate.examples.example import Box, Excerpt
 from tileloom.generate.examples.library import Library
 from tileloom.generate.examples.selection import Selection
+from tileloom.generate.examples.things import NO_THING
 from tileloom.generate.request import Request
 from tileloom.maps import UNDRAWN, Array, Grid
 from tileloom.maps.source import Source
@@ -31,9 +32,11 @@ class Chooser:
     ) -> None:
         """Each of `wishes` says which tiles would do for a painted one."""
         self.library, self.tileset, self.like = library, source.tileset, like
-        self.groups = [self.tileset.walkable, *map(self.tileset.select, request.counts)]
+        roles = sorted({tile.role for tile in self.tileset.tiles})
+        for_paths = [self.tileset.select(names) for names in request.needed_tiles()]
+        self.groups = [*map(self.tileset.having, roles), *map(self.tileset.select, request.counts), *for_paths]
         self.needs = [self.tileset.select(name) for name, count in request.counts.items() if to_range(count)[0]]
-        self.needs += [*(self.tileset.select(entry[0]) for entry in request.allow), *wishes]
+        self.needs += [*(self.tileset.select(entry[0]) for entry in request.allow), *for_paths, *wishes]
         # A larger map needs more to follow, unless the caller has said what it is to be like.
         self.enough_cells = ENOUGH_CELLS if like is not None else max(ENOUGH_CELLS, free.sum() // 3)
         self.own = None
@@ -68,10 +71,14 @@ class Chooser:
                 break
         return chosen
 
-    def selection(self, excerpts: Sequence[Excerpt]) -> Selection:
+    def selection(self, excerpts: Sequence[Excerpt], things: Sequence[Array]) -> Selection:
         """A tile set that is no set of stacks is small, and is kept whole."""
         chosen = self._tiles_in(excerpts) | (self.tileset.stacks is None)
-        return Selection.of(self.tileset, chosen, self.library, self.groups)
+        in_things, elsewhere = np.zeros((2, len(self.tileset) + 1), int)  # the last is for UNDRAWN
+        for excerpt, own_things in zip(excerpts, things, strict=True):
+            np.add.at(in_things, excerpt.tiles[own_things != NO_THING], 1)
+            np.add.at(elsewhere, excerpt.tiles[own_things == NO_THING], 1)
+        return Selection.of(self.tileset, chosen, (in_things > elsewhere)[:-1], self.library, self.groups)
 
     def _tiles_in(self, excerpts: Sequence[Excerpt]) -> Array:
         present = np.zeros(len(self.tileset) + 1, bool)  # the last is for UNDRAWN

@@ -14,6 +14,7 @@ from tileloom.generate.examples.library import Library
 from tileloom.generate.examples.passages import passages
 from tileloom.generate.examples.selection import Selection
 from tileloom.generate.examples.sketch import Sketch, empty_cells
+from tileloom.generate.examples.things import ThingFinder
 from tileloom.generate.examples.unmasking import ExampleUnmasking
 from tileloom.generate.job import Job, kept_cells
 from tileloom.generate.profile import Profile
@@ -43,7 +44,7 @@ class ExampleJob(Job):
         self.learned, self.sketch, self._narrowed = learned, None, dict[object, Narrowed]()
         source, stacks = request.source, profile.tileset.stacks
         if stacks and request.symmetry not in (None, "none"):
-            raise RuleError(f"symmetry={request.symmetry} cannot be met: a layered map's art cannot be mirrored")
+            raise RuleError(f"the symmetry ({request.symmetry}) cannot be met: layered art cannot be mirrored")
         like = request.like.tiles if isinstance(request.like, Source) else None
         if like is not None and UNDRAWN in like:
             raise RequestError("the map to draw like has undrawn cells; give a finished one")
@@ -52,7 +53,7 @@ class ExampleJob(Job):
         self.library = library.knowing([] if like is None else [like])
         self.request, self.profile = request, profile
 
-        is_redraw = request.region is not None or request.vary or request.keep
+        is_redraw = request.region is not None or request.lock is not None or request.vary or request.keep
         if isinstance(source, Source) and stacks:
             wished = source.sketch
             if wished is None and not is_redraw and empty_cells(source.tiles, stacks).any():
@@ -66,6 +67,7 @@ class ExampleJob(Job):
         self.library = self.library.knowing([self.source.tiles] if (self.source.tiles != UNDRAWN).any() else [])
         wishes = list(self.sketch.wishes.values()) if self.sketch else []
         self.chooser = Chooser(request, self.library, self.source, free, like, wishes)
+        self.thing_finder = ThingFinder(self.source.tileset, self.library)
 
         self.inner, notes = replace(request, like=None), self.sketch.notes() if self.sketch else []
         if self.source.solid is not None and not (request.raw or request.connected is not None):
@@ -92,7 +94,7 @@ class ExampleJob(Job):
         if self.sketch:
             self.sketch.grant(start, selection, rng)
             start.patience = job.canvas.patience
-        return start, replace(prompt, example=example)
+        return start, replace(prompt, example=example.for_repeat() if is_repeat else example)
 
     def restore(self, tiles: Grid, start: Canvas) -> Grid:
         assert isinstance(start.tileset, Selection)
@@ -128,9 +130,10 @@ class ExampleJob(Job):
         if key not in self._narrowed:
             if len(self._narrowed) == REMEMBERED:
                 self._narrowed.clear()
-            selection = self.chooser.selection(excerpts)
+            things = [self.thing_finder.find(excerpt.tiles) for excerpt in excerpts]
+            selection = self.chooser.selection(excerpts, things)
             source = selection.narrowed(self.inner.source) if isinstance(self.inner.source, Source) else None
             profile = replace(self.profile, tileset=selection, examples=())
             job = Job(replace(self.inner, source=source), profile, lambda grid, needed: None)
-            self._narrowed[key] = Narrowed(job, selection, Example(excerpts, selection, self.learned))
+            self._narrowed[key] = Narrowed(job, selection, Example(excerpts, things, selection, self.learned))
         return self._narrowed[key]

@@ -24,8 +24,10 @@ class Selection(TileSet):
         """The whole has been checked."""
 
     @classmethod
-    def of(cls, whole: TileSet, chosen: Array, library: Library, groups: Sequence[Array]) -> "Selection":
-        """`chosen` and each of `groups` say for each tile whether it belongs.
+    def of(
+        cls, whole: TileSet, chosen: Array, in_things: Array, library: Library, groups: Sequence[Array]
+    ) -> "Selection":
+        """`chosen`, `in_things` and each of `groups` say for each tile whether it belongs.
 
         A tile that is not chosen may lie far from the cells to draw. It gets a stand-in that is in the same groups.
         """
@@ -44,7 +46,7 @@ class Selection(TileSet):
             for end in ends:
                 borders.append(np.zeros(len(ids), bool))
                 borders[-1][places[end[chosen[end]]]] = True
-                borders[-1][inside[inside[:, 0] == inside[:, 1], 0]] = True
+                borders[-1][inside[(inside[:, 0] == inside[:, 1]) & ~in_things[ids[inside[:, 0]]], 0]] = True
         return cls(
             tiles=tuple(whole.tiles[tile] for tile in ids.tolist()),
             flips=whole.flips,

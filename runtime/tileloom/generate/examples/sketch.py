@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tileloom.errors import counted
 from tileloom.generate.canvas import Canvas
 from tileloom.generate.examples.selection import Selection
 from tileloom.maps import UNDRAWN, Array, Grid
@@ -32,9 +33,7 @@ class Sketch:
         if not len(cells):
             return []
         y, x = cells[0]
-        return [
-            f"{len(cells)} painted cell(s), first at {x},{y}, have tiles that no finished map has, and were left out"
-        ]
+        return [f"left out {counted(len(cells), 'painted cell')} with tiles that no finished map has, first at {x},{y}"]
 
     def grant(self, canvas: Canvas, selection: Selection, rng: np.random.Generator) -> None:
         """Tiles that were painted seldom come first: they are houses, and the common ones are rough strokes."""

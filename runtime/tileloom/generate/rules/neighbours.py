@@ -9,6 +9,8 @@ from tileloom.generate.rules import Rule
 from tileloom.maps import UNDRAWN, Array
 from tileloom.maps.connectivity import components, sides
 
+GROUNDS = 2  # of a map's commonest, which a repair may fall back on
+
 
 class Neighbours(Rule):
     """Two kept cells may touch whatever they are."""
@@ -41,23 +43,29 @@ class Neighbours(Rule):
     def blame(self, canvas: Canvas, masked: Array, repair: int, rng: np.random.Generator) -> Array:
         """A cliff that stops in the open can be mended nowhere near, so all of it goes.
 
-        Each hole grows until the ground that is commonest round it could fill it.
+        Each hole grows until plain ground could fill it: the commonest round it or in the map, whichever takes less.
         """
-        holes, is_masked = canvas.framed(components(masked), -1), bytearray(canvas.framed(masked, False))
+        holes, is_masked = canvas.framed(components(masked), -1), canvas.framed(masked, False)
         by_hole = np.argsort(holes, kind="stable")[np.sum(holes < 0) :]
+        everywhere = self._grounds(canvas.grid)[:GROUNDS]
         for hole in np.split(by_hole, np.flatnonzero(np.diff(holes[by_hole])) + 1):
-            ground, cells = self._ground(canvas.tiles[hole]), hole.tolist()
-            for cell in cells if ground else ():
-                for step, allowed in zip(self.steps, self.beside[ground], strict=True):
-                    near = cell + step
-                    if not (is_masked[near] or canvas.is_kept[near] or canvas.choices[near] & allowed):
-                        is_masked[near] = True
-                        cells.append(near)
-        return np.frombuffer(is_masked, bool)[canvas.cells]
+            grounds = dict.fromkeys(self._grounds(canvas.tiles[hole])[:1] + everywhere)
+            grown = [self._growth(canvas, hole, is_masked, ground) for ground in grounds]
+            is_masked[min(grown, key=len, default=[])] = True
+        return is_masked[canvas.cells]
 
-    def _ground(self, tiles: Array) -> int:
-        """The commonest of the tiles that can fill an area alone, as a set; or the empty set."""
-        for tile, _ in Counter(tiles[tiles != UNDRAWN].tolist()).most_common():
-            if all(allowed >> tile & 1 for allowed in self.beside[1 << tile]):
-                return 1 << tile
-        return 0
+    def _grounds(self, tiles: Array) -> list[int]:
+        """Those of the tiles that can fill an area alone, the commonest first."""
+        commonest = [tile for tile, _ in Counter(tiles[tiles != UNDRAWN].tolist()).most_common()]
+        return [tile for tile in commonest if all(allowed >> tile & 1 for allowed in self.beside[1 << tile])]
+
+    def _growth(self, canvas: Canvas, hole: Array, masked: Array, ground: int) -> list[int]:
+        """The hole's cells, and those that must join them for the ground to fill it."""
+        cells, is_masked = hole.tolist(), bytearray(masked)
+        for cell in cells:
+            for step, allowed in zip(self.steps, self.beside[1 << ground], strict=True):
+                near = cell + step
+                if not (is_masked[near] or canvas.is_kept[near] or canvas.choices[near] & allowed):
+                    is_masked[near] = True
+                    cells.append(near)
+        return cells
