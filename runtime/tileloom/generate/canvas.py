@@ -111,6 +111,14 @@ class Canvas:
             self.promised += limits
         return is_possible
 
+    def promise_most(self, limits: list[tuple[int, int]]) -> None:
+        """Those of the limits that the rules take. All at once is far less work, where it can be done."""
+        patience = self.patience
+        if not self.promise(limits):
+            self.patience = patience
+            for limit in limits:
+                self.promise([limit])
+
     def limit(self, cell: int, allowed: int, by: Rule | None) -> None:
         """For `Rule.narrow`: this cell must narrow too."""
         if waiting := self._limits.get(cell):

@@ -22,9 +22,7 @@ def against_promises(canvas: Canvas, again: Canvas, rng: np.random.Generator) ->
 def with_promises(start: Canvas, canvas: Canvas) -> Canvas:
     """A copy of `start`, with what has been promised on `canvas`."""
     again = start.copy()
-    if not again.promise(canvas.promised):  # a rule may take them only in the order in which they were made
-        for limit in canvas.promised:
-            again.promise([limit])
+    again.promise_most(canvas.promised)
     return again
 
 

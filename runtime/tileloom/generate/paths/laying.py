@@ -7,6 +7,7 @@ import numpy as np
 
 from tileloom.generate.canvas import Canvas
 from tileloom.generate.paths.checking import traps
+from tileloom.generate.paths.detours import barrier, fence, widened
 from tileloom.generate.paths.graph import IMPOSSIBLE, Graph, Leg
 from tileloom.generate.paths.journeys import Ends, Journey
 from tileloom.generate.paths.traits import ON, OPEN
@@ -19,7 +20,8 @@ CHANGE = 48  # for changing a drawn cell at all
 LEAST_CHANCE = 1e-3
 ROUGHNESS = 1.0  # the logarithm of how much the prices of undrawn cells vary, so that a way does not run dead straight
 ROUGH_SIDE = 6  # cells that share one such factor
-MOST_BARRIERS = 8
+MOST_BARRIERS = 12
+CUT_CORNERS = 6  # steps that may be saved on a road that is drawn wider than its way
 MOST_WAYS = 64  # that change the map, in one go
 
 
@@ -56,16 +58,27 @@ class Layer:
 
     def _lay_to_goal(self, starts: Array, goals: Array) -> list[Leg] | None:
         """While the cheapest way is too short, a barrier is put across it."""
+        journey, shape = self.journey, self.drawn.shape
         head_start, extra = self._scatter(starts), self._scatter(goals)
         ends, origins = list(zip(extra.tolist(), goals.tolist(), strict=True)), set(starts.tolist())
+        is_new_road = journey.is_confined and UNDRAWN in self.drawn
+        least = journey.least + CUT_CORNERS if is_new_road and journey.least else journey.least
+        prices, barred = self._current_prices(), np.zeros(shape, bool)
         for _ in range(MOST_BARRIERS):
-            graph = self._graph()
+            prices[widened(barred) if is_new_road else barred] = IMPOSSIBLE  # a road's verges need room
+            graph = Graph(self.board, prices)
             distances = graph.distances(starts, head_start=head_start)
-            legs = graph.way(distances, ends, origins) if self.journey.least else None
-            if not legs or len(route := graph.route(legs)) > self.journey.least:
-                return self._take_way(graph, distances, ends, origins)
-            self._bar(route, self.journey.least + 1 - len(route))
-        return None
+            legs = graph.way(distances, ends, origins, turning=self.turning) if least else None
+            if not legs or len(route := graph.route(legs)) > least:
+                break
+            barred |= barrier(route, least + 1 - len(route), shape, self.rng)
+
+        legs = self._take_way(graph, distances, ends, origins)
+        if legs and least:
+            blocking = ~self.board.tiles_that_meet(ON if journey.is_confined else OPEN)
+            cells = self.canvas.cells[fence(graph.route(legs), shape) if is_new_road else barred]
+            self.canvas.promise_most([(cell, blocking) for cell in cells.tolist()])
+        return legs
 
     def _visit_all(self, starts: Array) -> bool:
         """The nearest first, so that later ways can branch off from what was laid for earlier ones."""
@@ -109,18 +122,6 @@ class Layer:
 
     def _promise(self, leg: Leg) -> bool:
         return self.canvas.promise(self.board.limits(self.canvas, leg.node, self.board.moves[leg.move]))
-
-    def _bar(self, route: tuple[Cell, ...], missing: int) -> None:
-        """A straight line across the route, long enough that going round it makes up what is missing."""
-        at = int(self.rng.integers(len(route) // 4, len(route) * 3 // 4 + 1))
-        (x, y), before, after = route[at], route[max(at - 2, 0)], route[min(at + 2, len(route) - 1)]
-        is_upright = abs(after[0] - before[0]) >= abs(after[1] - before[1])
-        line, middle = (self.canvas.cells[:, x], y) if is_upright else (self.canvas.cells[y], x)
-        half, way_round = missing // 2 + 1, 3  # which is left at the farther end of the line
-        first, last = (0, len(line) - way_round) if middle < len(line) / 2 else (way_round, len(line))
-        blocking = ~self.board.tiles_that_meet(ON if self.journey.is_confined else OPEN)
-        for cell in line[max(middle - half, first) : min(middle + half + 1, last)].tolist():
-            self.canvas.promise([(cell, blocking)])
 
     def _keep_tile(self, tiles: Array | None, node: int) -> None:
         if tiles is not None:
