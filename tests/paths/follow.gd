@@ -4,7 +4,7 @@
 extends SceneTree
 
 const CELL := 32.0
-const JUMP_HEIGHT := 4.2 * CELL  # a jump needs a little room to get onto a ledge of 4
+const JUMP_HEIGHT := 4.3 * CELL  # a jump needs a little room to get onto a ledge of 4
 const FLIGHT := 0.8  # seconds
 const GRAVITY := 8.0 * JUMP_HEIGHT / (FLIGHT * FLIGHT)
 const JUMP_SPEED := GRAVITY * FLIGHT / 2.0
@@ -16,6 +16,7 @@ var body := CharacterBody2D.new()
 
 
 func _initialize() -> void:
+	Engine.physics_ticks_per_second = roundi(1.0 / FRAME)
 	var shape := CollisionShape2D.new()
 	shape.shape = RectangleShape2D.new()
 	shape.shape.size = SIZE
