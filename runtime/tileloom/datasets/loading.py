@@ -27,7 +27,7 @@ from tileloom.formats.tiled.identity import label_together
 from tileloom.formats.tiles_toml import read_tileset
 from tileloom.maps import UNDRAWN, Grid
 from tileloom.maps.tileset import TileSet
-from tileloom.pictures.sprites import mean_colour, pack_art
+from tileloom.pictures.sprites import pack_art, with_art_colours
 
 MAX_LEGEND_BYTES = 2**16
 
@@ -205,9 +205,9 @@ def _with_art(matcher: Matcher, examples: dict[TileInfo, tuple[MapFile, int]]) -
     for info, (file, value) in examples.items():
         index = matcher.tile(info)
         if index is not None and index != UNDRAWN and not tiles[index].look.art and (picture := file.picture(value)):
-            look = replace(tiles[index].look, art=pack_art(picture), colour=mean_colour(picture))
+            look = replace(tiles[index].look, art=pack_art(picture))
             tiles[index] = replace(tiles[index], look=look)
-    return replace(matcher.tileset, tiles=tuple(tiles))
+    return with_art_colours(replace(matcher.tileset, tiles=tuple(tiles)))
 
 
 def _nothing_found(paths: Sequence[PathLike], skipped: list[str]) -> FileError:

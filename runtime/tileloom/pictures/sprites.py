@@ -4,6 +4,7 @@ import base64
 import io
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -57,10 +58,14 @@ def pack_art(picture: Image.Image) -> str:
     return base64.b64encode(packed.getvalue()).decode()
 
 
-def mean_colour(picture: Image.Image) -> str:
-    """Of the pixels that show, as a value for `Look.colour`."""
-    pixel = picture.convert("RGBA").resize((1, 1), Image.Resampling.BOX)
-    return f"#{pixel.tobytes()[:3].hex()}"
+def with_art_colours(tileset: TileSet) -> TileSet:
+    """Each tile that has art gets the mean colour of the pixels that show."""
+    tiles = list(tileset.tiles)
+    for index, tile in enumerate(tiles):
+        if tile.look.art:
+            pixel = unpack_art(tile).resize((1, 1), Image.Resampling.BOX)
+            tiles[index] = replace(tile, look=replace(tile.look, colour=f"#{pixel.tobytes()[:3].hex()}"))
+    return replace(tileset, tiles=tuple(tiles))
 
 
 def unpack_art(tile: Tile) -> Image.Image:
