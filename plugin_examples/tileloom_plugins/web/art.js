@@ -5,6 +5,17 @@ import { EMPTY } from "./level.js";
 
 export const SMALLEST_SPRITE = 7; // pixels a cell; below it, a cell is the mean colour of its tile's art
 const EMPTY_COLOUR = "#151724";
+// Most tiles of a real game have only a number, but all can be found by the nearest of these.
+const COLOURS = Object.entries({
+  black: [25, 25, 30],
+  grey: [130, 130, 140],
+  white: [230, 230, 235],
+  red: [200, 60, 60],
+  brown: [135, 95, 65],
+  yellow: [215, 195, 110],
+  green: [60, 145, 80],
+  blue: [65, 110, 200],
+});
 
 export async function loadPicture(png) {
   const image = element("img", { src: `data:image/png;base64,${png}` });
@@ -35,6 +46,12 @@ function meanColours(atlas, size, columns) {
 class Art {
   constructor(atlas, size, columns) {
     Object.assign(this, { atlas, size, columns, colours: meanColours(atlas, size, columns) });
+  }
+
+  colourName(tile) {
+    const mean = new Uint8Array(this.colours.buffer, 4 * tile, 3);
+    const distances = COLOURS.map(([, colour]) => Math.hypot(...colour.map((value, channel) => value - mean[channel])));
+    return COLOURS[distances.indexOf(Math.min(...distances))][0];
   }
 
   swatch(tile) {

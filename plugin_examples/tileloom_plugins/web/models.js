@@ -22,6 +22,6 @@ export async function loadGenerator(name, signal) {
     ...model,
     maps: maps.map((map) => map.name),
     commonest: [...model.tiles.keys()].sort((a, b) => uses[b] - uses[a]),
-    words: model.tiles.map((tile, id) => `${tile.name} ${words[id]}`.toLowerCase()),
+    words: words.map((text, id) => `${text} ${model.art.colourName(id)}`.toLowerCase()),
   };
 }

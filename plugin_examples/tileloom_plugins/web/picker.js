@@ -10,7 +10,7 @@ export class Picker {
   #model = null;
   #found = [];
   #chosen = null;
-  #search = element("input", { type: "search", ariaLabel: "Find a tile", placeholder: "Find a tile" });
+  #search = element("input", { type: "search", ariaLabel: "Find a tile", placeholder: "Find by name or colour" });
   #tiles = element("div");
   #more = element("button", { type: "button", onclick: () => this.#addPage() });
 

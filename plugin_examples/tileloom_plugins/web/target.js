@@ -36,6 +36,6 @@ export function targetOf({ draft, level, model, selection }, { conditions, count
     const area = draft.served && model.layered ? grown(level, sketched, SKETCH_MARGIN) : null;
     return { region: area ? within(area) : free, area, offer: "Finish the sketch" };
   }
-  if (draft.served) return { region: free, area: null, offer: "Redraw the whole map" };
+  if (draft.served) return { region: free, area: null, offer: "Redraw all" };
   return { region: free, area: null, offer: level.locked.includes(1) ? "Draw round the locks" : "Draw a new map" };
 }
