@@ -17,6 +17,7 @@ SIDE = 56  # of an excerpt from a larger map
 CONTEXT = 20  # cells of the source round a region, at the least
 ENOUGH_CELLS = 600  # with fewer to take patches from, a new map would be a reshuffled copy
 MOST_MAPS = 6
+OTHERS_FOR_WISHES = 4  # a map with a river may still lack the corners of a pond
 SIMILAR = 3  # a second map is one of so many that share the most tiles with the first
 
 
@@ -44,12 +45,13 @@ class Chooser:
             rows, columns = np.nonzero(free)
             box = _around(rows, len(free)), _around(columns, free.shape[1])
             self.own = Excerpt(source.tiles, box, free)
+        self.least_others = OTHERS_FOR_WISHES if self.own and wishes else 0
 
     def choose(self, rng: np.random.Generator, others: int = 0) -> list[Excerpt]:
         """The map to draw like, the source round the region, and `others` or more, to meet the request."""
         chosen = [] if self.like is None else [_excerpt(self.like, None, rng)]
         chosen += [self.own] if self.own else []
-        unused, least = np.ones(len(self.library.grids), bool), len(chosen) + others
+        unused, least = np.ones(len(self.library.grids), bool), len(chosen) + max(others, self.least_others)
 
         def add(scores: Array, among: int, needed: Array | None = None) -> None:
             best = np.argsort(-(scores * unused + rng.random(len(scores)) / 2))[:among]
