@@ -2,22 +2,24 @@
 
 import { call } from "./api.js";
 import { byId } from "./dom.js";
-import { EMPTY, cellsOf, overlaid, sameSize, sameValues } from "./level.js";
+import { EMPTY, cellsOf, overlaid, sameSize, sameValues, touchedSince } from "./level.js";
 import { earlierRecipe, isFromScratch, newRecipe, paramsOf } from "./recipe.js";
 import { inform } from "./status.js";
 import { targetOf } from "./target.js";
-import { sentence } from "./words.js";
+import { amount, sentence } from "./words.js";
 
 export class Drawing {
   /** Settles when the stage no longer shows a half-drawn map in place of the level. */
   landed = Promise.resolve();
   #running = null; // {controller, land}
+  #kept = null; // {area, time}: the cells of a drawing stay selected for another try, until the designer paints
 
   constructor(editor, controls, variations, stage) {
     Object.assign(this, { editor, controls, variations, stage });
     editor.on("level", () => {
       // Trying the variations that are ready is the only change that a drawing outlives.
       if (!variations.isChoosing) this.stop();
+      if (editor.selection === this.#kept?.area && touchedSince(editor.level, this.#kept.time)) editor.select(null);
     });
     editor.on("level selection", () => this.#label());
     controls.onChange(() => this.#label());
@@ -38,8 +40,10 @@ export class Drawing {
     const settings = controls.read();
     const { region, area } = targetOf(editor, settings);
     const earlier = earlierRecipe(editor, region, settings.seed);
-    const isRepeat = earlier && (earlier.vary || !vary);
-    const recipe = isRepeat ? newRecipe(earlier.level, region, earlier.vary) : newRecipe(editor.level, region, vary);
+    const recipe =
+      earlier && (earlier.vary || !vary)
+        ? newRecipe({ ...editor.level, tiles: earlier.level.tiles }, region, earlier.vary)
+        : newRecipe(editor.level, region, vary);
     const params = { ...paramsOf(editor.draft, recipe, settings), watch: true, stream: true };
 
     this.stop();
@@ -59,7 +63,10 @@ export class Drawing {
       recipe.seeds.push(map.seed);
       variations.add(map.number, variationOf(recipe, cells, level, map));
       if (recipe.seeds.length > 1) return;
-      if (area && !editor.selection) editor.select(area); // so that drawing again redraws the same cells
+      if (area && !editor.selection) {
+        editor.select(area);
+        this.#kept = { area, time: recipe.time };
+      }
       land();
     };
     try {
@@ -90,7 +97,7 @@ export class Drawing {
     const isRepeat = earlierRecipe(this.editor, region, settings.seed);
     const [words, key] = byId("draw").children;
     if (this.busy) words.textContent = "Stop";
-    else words.textContent = isRepeat ? "Draw this seed again" : offer;
+    else words.textContent = isRepeat ? "Repeat the seed" : offer;
     key.textContent = this.busy ? "Esc" : "Enter";
     document.body.ariaBusy = this.busy;
     this.stage.reach = this.editor.selection && area;
@@ -107,5 +114,16 @@ function variationOf(recipe, cells, level, map) {
     return { ...next, drawn: { map, recipe, whole: whole && next.sketch.every((tile) => tile === EMPTY) } };
   };
   const fits = (current) => sameSize(current, level) && cells.some((cell) => current.touched[cell] < recipe.time);
-  return { level, map, fits, onto };
+  return { level, remarks: remarksOn(level, map), fits, onto };
+}
+
+/** Only a redraw has `changed` and `kept`. */
+function remarksOn({ tiles, sketch }, { changed, kept, notes }) {
+  const remarks = [];
+  if (Number.isInteger(changed) && changed < tiles.length) {
+    remarks.push(`Changed ${amount(changed, "cell")}${kept ? ` and had to keep ${kept}` : ""}`);
+  }
+  const unmet = sketch.filter((tile, cell) => tile !== EMPTY && tile !== tiles[cell]).length;
+  if (unmet) remarks.push(`Your paint did not fit in ${amount(unmet, "cell")}; try wider strokes, or select more room`);
+  return [...remarks, ...notes].map(sentence).join(" ");
 }

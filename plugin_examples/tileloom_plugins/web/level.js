@@ -3,7 +3,8 @@
 //   locked   1 where nothing may change the tile
 //   sketch   the tile that the designer painted for the model to draw round, or EMPTY
 //   touched  when the designer last changed the cell, by `now`
-// It also has `width`, `height` and `paths`. Until it is edited, a drawn level has `drawn`: {map, recipe}.
+// It also has `width`, `height`, `paths`, and the time of its `lastDrawing`. Until it is edited, a drawn level has
+// `drawn`: the server's `map`, its `recipe`, and `whole` if it holds no work of the designer's.
 
 export const EMPTY = -1;
 
@@ -20,6 +21,7 @@ export function blank(width, height) {
     sketch: new Int16Array(size).fill(EMPTY),
     touched: new Uint32Array(size).fill(now()),
     paths: [],
+    lastDrawing: 0,
   };
 }
 
@@ -80,7 +82,7 @@ export function painted(level, cells, tile, { sketching = false } = {}) {
 
 /** A drawing that began at `time` puts its `tiles` in `cells`, except where the designer has worked since. */
 export function overlaid(level, cells, tiles, time) {
-  return withTiles(level, cells, (next, cell) => {
+  return withTiles({ ...level, lastDrawing: time }, cells, (next, cell) => {
     if (level.touched[cell] < time) next.tiles[cell] = tiles[cell];
   });
 }

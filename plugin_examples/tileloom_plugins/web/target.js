@@ -4,7 +4,7 @@ import { EMPTY, count, maskOf } from "./level.js";
 import { grown, mirrorImages } from "./shapes.js";
 import { amount } from "./words.js";
 
-const SKETCH_MARGIN = 3; // cells round a stroke in a served map, for its banks and edges
+const SKETCH_MARGIN = 4; // cells round a stroke in a served map, for its banks and edges
 
 /**
  * {region, area, offer}: the cells that may change; the part of the map that they lie in, or null for all of it; and
@@ -32,10 +32,12 @@ export function targetOf({ draft, level, model, selection }, { conditions, count
     const area = maskOf(level, (cell) => empty[cell] || (model.layered && sketched[cell]));
     return { region: within(area), area, offer: `Fill ${cells(empty)}` };
   }
-  if (sketched.includes(1)) {
-    const area = draft.served && model.layered ? grown(level, sketched, SKETCH_MARGIN) : null;
-    return { region: area ? within(area) : free, area, offer: "Finish the sketch" };
+  if (draft.served && model.layered) {
+    const strokes = maskOf(level, (cell) => sketched[cell] && level.touched[cell] > level.lastDrawing);
+    const area = grown(level, strokes.includes(1) ? strokes : sketched, SKETCH_MARGIN);
+    if (area.includes(1)) return { region: within(area), area, offer: "Finish the sketch" };
   }
+  if (sketched.includes(1)) return { region: free, area: null, offer: "Finish the sketch" };
   if (draft.served) return { region: free, area: null, offer: "Redraw all" };
   return { region: free, area: null, offer: level.locked.includes(1) ? "Draw round the locks" : "Draw a new map" };
 }

@@ -1,22 +1,15 @@
 // The strip of variations. Steps arrive faster than the eye can follow, so they are queued and played back.
 //
-// A variation is {level, map?, fits(current), onto(current)}: its picture, the server's answer, whether it is on offer
+// A variation is {level, remarks, fits(current), onto(current)}: its picture, what to say of it, whether it is on offer
 // for the current level, and the level that choosing it makes of that.
 
 import { byId, element } from "./dom.js";
 import { inform } from "./status.js";
-import { amount, sentence } from "./words.js";
 
 const FRAME_MS = 45;
 const MOST_QUEUED = 20;
 const THUMBNAIL = 192; // pixels
 const STILL = matchMedia("(prefers-reduced-motion: reduce)");
-
-/** Only a redraw has `changed` and `kept`. */
-function remarksOn({ changed, kept, notes }) {
-  if (!Number.isInteger(changed)) return notes;
-  return [`Changed ${amount(changed, "cell")}${kept ? ` and had to keep ${kept}` : ""}`, ...notes];
-}
 
 export class Variations {
   isChoosing = false; // whether the change of level that is being announced is a choice from the strip
@@ -101,7 +94,7 @@ export class Variations {
   /** Going from one variation to another stays within one undo step. */
   #choose(slot, { isNewStep = false } = {}) {
     const { editor } = this;
-    const { onto, map } = slot.variation;
+    const { onto, remarks } = slot.variation;
     const amend = !isNewStep && editor.level === this.#chosen?.level;
     this.#chosen = { slot, level: onto(editor.level) };
     this.isChoosing = true;
@@ -109,8 +102,7 @@ export class Variations {
     this.isChoosing = false;
     const strip = byId("variations");
     strip.scrollLeft = slot.button.offsetLeft - (strip.clientWidth - slot.button.offsetWidth) / 2;
-    const remarks = map ? remarksOn(map) : [];
-    if (remarks.length) inform(remarks.map(sentence).join(" "));
+    if (remarks) inform(remarks);
   }
 
   #slot(level, variation = null) {

@@ -41,7 +41,7 @@ def test_in_a_narrow_window_an_error_is_in_view_until_its_cause_is_gone(studio):
     studio.page.set_viewport_size({"width": 420, "height": 640})
     studio.ask_for("wall", 400, "")
     studio.draw()
-    expect(studio.error).to_contain_text("at least 400 wall tiles")
+    expect(studio.error).to_contain_text("at least 400 wall tiles", ignore_case=True)
     expect(studio.error).to_be_in_viewport(ratio=1)
     assert studio.page.evaluate("document.documentElement.scrollWidth") <= 420
     studio.type("least wall", "40")

@@ -43,10 +43,10 @@ def studio(browser, served):
         yield opened
 
 
-def downloaded_ground(studio, tmp_path):
+def downloaded(studio, tmp_path):
     name, content = studio.download()
     (tmp_path / name).write_bytes(content)
-    return layers_in(tmp_path / name)["Ground"]
+    return layers_in(tmp_path / name)
 
 
 def paint_pond(studio):
@@ -62,11 +62,22 @@ def test_a_sketch_in_a_served_map_is_finished_and_downloads_with_all_else_kept(s
     paint_pond(studio)
     expect(studio.button).to_contain_text("Finish the sketch")
     studio.draw()
-    ground, before = downloaded_ground(studio, tmp_path), layers_in(game.maps / "east.tmx")["Ground"]
+    ground, before = downloaded(studio, tmp_path)["Ground"], layers_in(game.maps / "east.tmx")["Ground"]
     assert (ground[5:7, 7:12] == f"land:{WATER - 1}").all() and f"land:{GRASS - 1}" not in ground[4, 7:12]
-    assert (ground[10:] == before[10:]).all() and ground[4, 4] == before[4, 4]
+    assert (ground[11:] == before[11:]).all() and ground[4, 4] == before[4, 4]
     assert SIGN in (tmp_path / "east.tmx").read_text()
     assert layers_in(tmp_path / "east.tmx")["Collision"][5:7, 7:12].all()
+
+
+def test_a_second_stroke_leaves_the_finished_first_one_alone(studio, tmp_path):
+    paint_pond(studio)
+    studio.draw()
+    first = downloaded(studio, tmp_path)["Ground"]
+    studio.drag((3, 17), (4, 17))
+    expect(studio.button).to_contain_text("Finish the sketch")
+    studio.draw()
+    second = downloaded(studio, tmp_path)["Ground"]
+    assert (second[:13] == first[:13]).all() and (second[17, 3:5] == f"land:{WATER - 1}").all()
 
 
 def test_each_served_map_keeps_its_own_work_until_it_is_reverted(studio, game):
@@ -90,9 +101,12 @@ def test_a_new_sketch_with_a_path_becomes_a_map_of_the_game(studio, tmp_path):
     studio.press("j")
     studio.drag((-1, 5), (20, 5))
     expect(studio.page.locator("#paths")).to_contain_text("From the left side to the right side")
+    studio.ask_for(f"land:{GRASS - 1}+tall:0", 3, 3)
     studio.draw()
     expect(studio.facts).to_contain_text("route of")
-    ground = downloaded_ground(studio, tmp_path)
+    layers = downloaded(studio, tmp_path)
+    ground = layers["Ground"]
+    assert (layers["Things"] == "tall:0").sum() == 3
     assert ground.all() and (ground[5:7, 7:12] == f"land:{WATER - 1}").all()
 
 

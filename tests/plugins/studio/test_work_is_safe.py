@@ -126,7 +126,7 @@ def test_a_drawing_that_fails_leaves_the_map_and_the_earlier_variations(studio):
     before = studio.glyphs()
     studio.page.route("**/api", fail_after_a_step, times=1)
     studio.draw()
-    expect(studio.error).to_have_text("no map was found.")
+    expect(studio.error).to_have_text("No map was found.")
     expect(studio.page.locator("#variations button:enabled")).to_have_count(6)
     assert (studio.glyphs() == before).all()
 
