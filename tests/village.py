@@ -28,5 +28,6 @@ def village_game(folder):
             <objectgroup id="5" name="Events"><object id="1" name="sign" x="64" y="56" width="8" height="8"/>
             </objectgroup>"""
         tilesets = ["land", "tall"] if name == "forest" else ["land"]
-        game.save(name, {"Ground": ground, "Things": things, "Above Player": above}, tilesets, extra=objects)
+        path = game.save(name, {"Ground": ground, "Things": things, "Above Player": above}, tilesets, extra=objects)
+        path.write_text(path.read_text().replace("<map ", '<map nextlayerid="6" nextobjectid="100" '))
     return game

@@ -14,9 +14,7 @@ import psutil
 import pytest
 
 from tileloom.files import write_text
-from tileloom_plugins import tiled
 from tileloom_plugins.install import RECEIPT, install
-from tileloom_plugins.tiled import example as tiled_example
 
 DRIVERS = Path(__file__).with_name("drivers")
 PATIENCE = 240  # seconds
@@ -93,14 +91,6 @@ class Editor:
     def has_broken(self):
         return self.process.poll() is not None or "SCRIPT ERROR" in self.log.read_text()
 
-    def start_on_a_new_map(self, text=None):
-        """Opens a copy of the example's map, which has a layer named Floor, and adds one named Other."""
-        path = self.example.with_stem(f"copy{len(list(self.example.parent.iterdir()))}")
-        path.write_text(text or self.example.read_text())
-        self.open(str(path))
-        self.outcome()
-        self.set_seed("1")
-
     def cells(self, layer="Floor"):
         """{(x, y): (tile, flips)}"""
         return {(x, y): (tile, flips) for x, y, tile, flips in self.ask("cells", layer)}
@@ -114,29 +104,6 @@ class Editor:
         assert not outcome["failed"], outcome["message"]
         return outcome["message"]
 
-    def refusal(self, button="redraw"):
-        """The message that a button leads to, which must leave the map alone."""
-        before = self.cells()
-        self.press(button)
-        outcome = self.outcome()
-        assert outcome["failed"] and self.cells() == before
-        return outcome["message"]
-
     def server(self):
         (server,) = (child for child in self.process.children() if not has_ended(child) and "serve" in child.cmdline())
         return server
-
-
-def start_tiled(folder):
-    command = [launcher("TILELOOM_TILED"), "--new-instance"]
-    example, extensions = tiled_example.write_example(folder / "project"), folder / "config/tiled/extensions"
-    write_text(extensions / "~driver/driver.mjs", (DRIVERS / "tiled.mjs").read_text())  # `~` loads it last
-    editor = Editor(folder, command, tiled.EXTENSION, extensions / "tileloom")
-    # Each copy of the map gets the tileset embedded, so that no test sees another's changes to it.
-    tileset = example.with_name("tower.tsx").read_text().partition("<tileset")[2]
-    example.write_text(example.read_text().replace('source="tower.tsx"/>', tileset))
-    editor.example = example
-    return editor
-
-
-START = {"tiled": start_tiled}

@@ -1,5 +1,6 @@
 // Runs inside Tiled, beside the extension, and does what editors.py asks through files.
 import { Choices } from "../tileloom/lib/choices.mjs";
+import { allLayersOf } from "../tileloom/lib/maps.mjs";
 import { controller } from "../tileloom/main.mjs";
 
 const MAILBOX = new Process().getEnv("TILELOOM_TEST_MAILBOX");
@@ -22,12 +23,35 @@ const commands = {
     open(file) {
         if (panel())
             panel().dialog.reject();
-        controller.choices = controller.description && new Choices(controller.description);
+        Array.from(tiled.openAssets).forEach(asset => tiled.close(asset));
+        controller.choices = new Choices();
+        controller.settings.rememberModel({});
         tiled.open(file);
-        map().addLayer(new TileLayer("Other"));
-        map().currentLayer = layerNamed("Floor");
-        tiled.trigger("TileloomDialog");
     },
+    unfold() {
+        tiled.trigger("TileloomDialog");
+        panel().fold.click();
+    },
+    write: file => tiled.mapFormat("tmx").write(map(), file),
+    write_as_tiled_would: (file, copy) => tiled.mapFormat("tmx").write(tiled.mapFormatForFile(file).read(file), copy),
+    erase([left, top, width, height]) {
+        for (const layer of allLayersOf(map()).filter(layer => layer.isTileLayer)) {
+            const edit = layer.edit();
+            for (let y = top; y < top + height; y++)
+                for (let x = left; x < left + width; x++)
+                    edit.setTile(x, y, null);
+            edit.apply();
+        }
+    },
+    take_brush(name, id) {
+        const brush = new TileMap(), layer = new TileLayer(), edit = layer.edit();
+        brush.setSize(1, 1);
+        brush.addLayer(layer);
+        edit.setTile(0, 0, Array.from(map().tilesets).find(tileset => tileset.name === name).tile(id));
+        edit.apply();
+        tiled.mapEditor.currentBrush = brush;
+    },
+    choose: (list, text) => choose(panel()[list], text),
     paint(name, cells) {
         const edit = layerNamed(name).edit();
         for (const [x, y, id, flips] of cells)
@@ -49,37 +73,37 @@ const commands = {
     name_tile(id, name) {
         Object.assign(map().tilesets[0].tile(id), { className: name });
     },
-    add_large_tileset(picture, name) {
-        const tileset = new Tileset("large");
-        tileset.setTileSize(16, 16);
-        tileset.imageFileName = picture;
-        tileset.tile(4095).className = name;
-        map().addTileset(tileset);
-    },
-    set_connected: on => { panel().connected.checked = on; },
     name_empty: name => layerNamed("Floor").setProperty("tileloom", name),
-    lock: () => { layerNamed("Floor").locked = true; },
-    set_condition: (name, level) => choose(panel().conditions.get(name), level),
+    set_condition: (name, level) => choose(panel().conditions.get(name), `${name}: ${level}`),
     set_count(row, name, text) {
         choose(panel().counts[row].tile, name);
         panel().counts[row].count.text = text;
     },
     set_seed: text => { panel().seed.text = text; },
-    use_model(file) {
-        panel().file.fileName = file;
-        panel().file.fileUrlChanged(panel().file.fileUrl);
+    use_model: model => panel().useModel(model),
+    press_key: () => tiled.trigger("TileloomRedraw"),
+    // `evaluate("controller.milliseconds")` then gives the time until the map had changed.
+    time_key() {
+        const since = Date.now();
+        controller.milliseconds = 0;
+        controller.show = number => {
+            delete controller.show;
+            controller.show(number);
+            controller.milliseconds = Date.now() - since;
+        };
+        tiled.trigger("TileloomRedraw");
     },
-    model_file: () => controller.model.file,
+    try_variation: number => panel().pictures[number].click(),
     press: button => panel()[button].click(),
     undo: () => map().undo(),
     redo: () => map().redo(),
     state: () => ({
         busy: controller.busy,
         failed: controller.failed,
+        calls: controller.server.calls.size,
         message: panel() && panel().dialog.visible ? panel().status.text : null,
     }),
-    controls: () => ({ conditions: Array.from(panel().conditions.keys()), tiles: panel().counts[0].tile.count }),
-    evaluate: code => new Function("map", "panel", `return ${code}`)(map(), panel()),
+    evaluate: code => new Function("map", "panel", "controller", `return ${code}`)(map(), panel(), controller),
     quit() {
         Array.from(tiled.openAssets).forEach(asset => tiled.close(asset));
         Qt.callLater(() => tiled.trigger("Quit"));
@@ -104,7 +128,7 @@ function poll() {
         reply.write(text);
         reply.commit();
     }
-    sleeper.waitForFinished(5);
+    sleeper.waitForFinished(2);
 }
 
 function listen() {

@@ -7,8 +7,8 @@ export const controller = tileloomSupported ? new Controller(FileInfo.path(__fil
 
 if (controller) {
     const actions = [
-        ["TileloomDialog", "Draw with Tileloom...", "Ctrl+Alt+G", () => controller.open()],
-        ["TileloomAgain", "Draw Again", "Ctrl+Alt+R", () => controller.drawAgain()],
+        ["TileloomRedraw", "Redraw with Tileloom", "F4", () => controller.draw("redraw")],
+        ["TileloomDialog", "Tileloom...", "Ctrl+Alt+G", () => controller.open()],
     ];
     for (const [id, text, shortcut, callback] of actions)
         Object.assign(tiled.registerAction(id, callback), { text, shortcut, shortcutContext: IN_EVERY_WINDOW });

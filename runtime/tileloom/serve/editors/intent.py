@@ -9,12 +9,19 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from tileloom.errors import RequestError
 from tileloom.generate.examples.sketch import empty_cells
-from tileloom.maps import Array
+from tileloom.maps import UNDRAWN, Array, Grid
 from tileloom.maps.symmetry import SYMMETRIES, images
+from tileloom.options import Count
 from tileloom.serve.editors.canvases import Canvas
 from tileloom.serve.editors.messages import PASSED_ON
 
 SEAMS = (1, 3)  # how far into the map new cells may reach, if its edge fits nothing
+SEAM = "It also redrew the cells beside the new ones, so that they fit."
+SOME_STAY = "The tile in the brush may stay near the edge, to fit what is beyond it."
+NEARLY_BLANK = 0.9
+ROUGH_EDGE = "Check where the new cells meet the old: no learned map goes on from some of those."
+# A map that is seen from the side has so much air, and so few painted cells that are not solid.
+LEAST_AIR, MOST_SCENERY = 0.3, 0.1
 CELLS_FOR_ONE_MORE = 24  # "more" adds a tile for every so many cells, where there are few yet
 Options = dict[str, Any]
 
@@ -30,33 +37,55 @@ class Intent:
         """`params` are RedrawParams."""
         self.params, self.canvas, self.tileset = params, canvas, canvas.source.tileset
         self.locked = canvas.mask_of(params.locked)
+        self.brush = self._brush_names() if params.amount else []
         stated = {name: value for name in PASSED_ON if (value := getattr(params, name)) is not None}
         self.options: Options = stated | {"unlock": params.unlock} | self._path()
 
     def plans(self) -> Iterator[Plan]:
         """The first is just what was asked for. Each of the others gives way a little, for when the rules clash."""
+        canvas, region = self.canvas, self._region()
         if self.params.task == "sketch" and self.tileset.stacks:
-            yield from self._sketches()
+            yield from self._with_brush(self._sketched(region), region)
             return
-        region = self._region()
-        yield from self._with_brush(self._over(region), region)
-        if not (self.tileset.stacks and self.canvas.empty[region].all()):
-            return
+        if self.tileset.stacks and canvas.empty[region].all():
+            yield from self._fillings(region)
+        else:
+            yield from self._with_brush({"source": canvas.source_for(region), "region": region}, region)
 
-        # Half a tree at the map's edge may fit nothing, and nothing may fit the empty cells that stay.
-        unseen = self.canvas.empty & ~region
-        if unseen.any():
-            yield from self._with_brush(self._over(region, unseen), region)
+    def _fillings(self, region: Array) -> Iterator[Plan]:
+        source, empty = self.canvas.source, self.canvas.empty
+        if empty.mean() > NEARLY_BLANK and not self._is_empty_air():  # it has too little to go on from
+            whole = self._filled(source.tiles, region) | {"source": source, "region": None}
+            yield from self._with_brush(whole, region)
+        yield from self._with_brush(self._filled(source.tiles, region), region)
+
+        # Half a house at the map's edge may fit nothing.
         for width in SEAMS:
-            wider = region | (_around(region, width) & ~self.locked & ~unseen)
-            note = "It also redrew the cells beside the new ones, so that they fit."
-            yield from self._with_brush(self._over(wider, unseen), wider, note)
+            seam = region | (_around(region, width) & ~self.locked & ~empty)
+            yield from self._with_brush(self._filled(source.tiles, seam), seam, SEAM)
+        # A source shows what may touch, so anything fits the ground that is laid beside it.
+        grounded = np.where(region, self._ground(), source.tiles)
+        yield from self._with_brush(self._filled(grounded, region), region, ROUGH_EDGE)
+
+    def _ground(self) -> int:
+        """The commonest walkable stack that is not empty. The map's own cells count first."""
+        stacks, tiles = self.tileset.stacks, self.canvas.source.tiles
+        assert stacks
+        is_ground = self.tileset.walkable & ~empty_cells(np.arange(len(self.tileset)), stacks)
+        return int(np.argmax(is_ground * (1 + np.bincount(tiles.ravel(), minlength=len(self.tileset)))))
+
+    def _is_empty_air(self) -> bool:
+        canvas = self.canvas
+        painted, is_airy = canvas.source.tiles[~canvas.empty], canvas.empty[~canvas.added].mean() > LEAST_AIR
+        return bool(is_airy and painted.size and self.tileset.walkable[painted].mean() < MOST_SCENERY)
 
     def _region(self) -> Array:
         canvas, task = self.canvas, self.params.task
         region = canvas.mask_of(self.params.selection)
         if task == "extend":
             region = canvas.added
+        elif task == "sketch" and self.tileset.stacks:
+            region = region if region.any() else np.ones(region.shape, bool)
         elif task != "redraw":
             region = canvas.empty & region if self.params.selection else canvas.empty
             if not region.any():
@@ -80,53 +109,60 @@ class Intent:
             return region
         return region & (~self.canvas.source.locked | self.canvas.empty)
 
-    def _over(self, region: Array, unseen: Array | None = None) -> Options:
-        drawn = region if unseen is None else region | unseen
-        options = {"source": self.canvas.source_for(drawn), "region": drawn}
-        stacks, empty = self.tileset.stacks, self.canvas.empty
-        if stacks and (unseen is not None or empty[region].all()):
-            source = options["source"]
-            options["source"] = replace(source, locked=source.locked & ~empty)
-            options["connected"] = self.options.get("connected", False)  # no way led through empty cells
+    def _filled(self, tiles: Grid, drawn: Array) -> Options:
+        source, empty, stacks = self.canvas.source, self.canvas.empty, self.tileset.stacks
+        assert stacks
+        options = {"source": replace(source, tiles=tiles, locked=source.locked & ~empty), "region": drawn}
+        options["connected"] = self.options.get("connected", False)  # no way led through empty cells
+        if not self._is_empty_air():
+            if (under_objects := drawn & empty & source.locked).any():
+                options["allow"] = [("walkable", under_objects)]
             blank = np.flatnonzero(empty_cells(np.arange(len(self.tileset)), stacks))
             options["ban"] = [([self.tileset.names[tile] for tile in blank], drawn & empty)]
         return options
 
-    def _sketches(self) -> Iterator[Plan]:
-        canvas = self.canvas
-        if not canvas.empty.any():
-            raise RequestError("the map has no empty cells, so it is no sketch; erase what is to be drawn")
-        tiles, held = canvas.source.tiles, self.locked & ~canvas.empty
-        allow = [(self.tileset.names[tile], held & (tiles == tile)) for tile in np.unique(tiles[held])]
-        yield from self._with_brush({"source": canvas.source, "allow": allow}, ~self.locked)
-        if allow:  # a locked roof that was painted on nothing fits no ground
-            yield from self._with_brush({"source": canvas.source}, ~self.locked)
+    def _sketched(self, region: Array) -> Options:
+        source, empty = self.canvas.source, self.canvas.empty
+        if not empty[region].any():
+            raise RequestError("a sketch needs empty cells to finish; erase what is to be drawn")
+        if region.all():
+            return {"source": source}
+        wishes = np.where(region & ~empty, source.tiles, UNDRAWN)
+        rest = np.where(region, UNDRAWN, source.tiles)
+        return {"source": replace(source, tiles=rest, sketch=wishes, solid=None), "region": region}
 
     def _with_brush(self, options: Options, region: Array, note: str = "") -> Iterator[Plan]:
-        options, amount = self.options | options, self.params.amount
+        options, amount, free = self.options | options, self.params.amount, self._free(region)
         if amount is None:
             yield Plan(options, region, note)
             return
+        if amount != "none":
+            for count in self._brush_counts(options["source"].tiles, free):
+                yield Plan(options | {"counts": options.get("counts", {}) | {self.brush[0]: count}}, region, note)
+        if amount == "more":
+            return
+        # A cell by the edge may have to finish a tree that stands outside.
+        for width in (0, *SEAMS):
+            if (inner := ~_around(~free, width)).any():
+                ban = [*options.get("ban", ()), (self.brush, inner)]
+                yield Plan(options | {"ban": ban}, region, f"{note} {SOME_STAY}" if width else note)
+
+    def _brush_counts(self, tiles: Grid, free: Array) -> list[Count]:
+        """One tile of a brush stands for it, since the rest of a tree comes with its first tile."""
+        has_it = np.append(self.tileset.select(self.brush[0]), False)[tiles]  # the last is for UNDRAWN
+        inside, outside = int(np.sum(has_it & free)), int(np.sum(has_it & ~free))
+        if self.params.amount == "less":
+            return [(None, outside + most) for most in dict.fromkeys([inside // 2, max(inside - 1, 0)])]
+        step = max(inside // 2, int(free.sum()) // (CELLS_FOR_ONE_MORE * len(self.brush)), 1)
+        return [(outside + inside + more, None) for more in dict.fromkeys([step, 1])]
+
+    def _brush_names(self) -> list[str]:
+        if not self.params.brush:
+            raise RequestError(f"choose the tile that you want {self.params.amount} of, as you would to paint it")
         names = [name for tile in self.params.brush if (name := self.canvas.tile_name(tile))]
         if not names:
-            if self.params.brush:
-                raise RequestError("none of the maps that Tileloom has learned uses the tile in the brush")
-            raise RequestError(f"choose the tile that you want {amount} of, as you would to paint it")
-        if amount == "none":
-            yield Plan(options | {"ban": [*options.get("ban", ()), (names, self._free(region))]}, region, note)
-            return
-
-        # One tile of a brush stands for it, since the rest of a tree comes with its first tile.
-        tiles, free = options["source"].tiles, self._free(region)
-        has_it = np.append(self.tileset.select(names[0]), False)[tiles]  # the last is for UNDRAWN
-        inside, outside = int(np.sum(has_it & free)), int(np.sum(has_it & ~free))
-        if amount == "more":
-            step = max(inside // 2, int(free.sum()) // (CELLS_FOR_ONE_MORE * len(names)), 1)
-            counts = [(outside + inside + more, None) for more in dict.fromkeys([step, 1])]
-        else:
-            counts = [(None, outside + most) for most in dict.fromkeys([inside // 2, max(inside - 1, 0)])]
-        for count in counts:
-            yield Plan(options | {"counts": options.get("counts", {}) | {names[0]: count}}, region, note)
+            raise RequestError("none of the maps that Tileloom has learned uses the tile in the brush")
+        return names
 
     def _path(self) -> Options:
         ends = {"start": self.params.start, "goal": self.params.goal}
@@ -145,4 +181,4 @@ class Intent:
 
 def _around(region: Array, width: int) -> Array:
     windows = sliding_window_view(np.pad(region, width), (2 * width + 1, 2 * width + 1))
-    return windows.any((2, 3))
+    return np.asarray(windows.any((2, 3)))

@@ -46,7 +46,9 @@ class Loader:
         generator = self._catalogue.generator(name)
         layered = generator.tileset.stacks is not None
         counts = [] if layered else [tile for tile in generator.tileset.names if not NUMBERED.search(tile)]
-        return Loaded(name, layered, summary, offered_levels(generator.profile), counts)
+        levels = offered_levels(generator.profile)
+        conditions = {condition: levels[condition] for condition in levels if not NUMBERED.search(condition)}
+        return Loaded(name, layered, summary, conditions, counts)
 
     def _fresh(self, params: LoadParams) -> Kept:
         key, versions = params.file or tuple(params.maps), _versions(params)

@@ -29,17 +29,18 @@ def redraw(generator: Generator, params: Any, call: Call) -> Redrawn:
     """`params` are RedrawParams."""
     with calling(params.file, params.name):
         canvas = canvas_of(params, generator.tileset)
+        intent = Intent(params, canvas)
         first = random.randrange(SHORT_SEEDS) if params.seed is None else params.seed
         seeds, sent = range(first, min(first + params.n, MAX_SEED + 1)), 0
         try:
-            for plan, result in _draw(generator, Intent(params, canvas), seeds, call):
+            for plan, result in _draw(generator, intent, seeds, call):
                 call.emit(VariationEvent(call.id, _variation(sent, canvas, plan, result)))
                 sent += 1
         except ProtocolError:
             raise
         except TileloomError as error:
             if not (sent and isinstance(error, RuleError)):
-                raise type(error)(_in_editor_cells(str(error), canvas)) from None
+                raise type(error)(_in_editor_cells(_in_editor_words(str(error), intent), canvas)) from None
     return Redrawn(sent)
 
 
@@ -79,10 +80,22 @@ def _variation(number: int, canvas: Canvas, plan: Plan, result: Map) -> Variatio
         number,
         result.seed,
         to_png(thumbnail(tiles, result.tileset, plan.region, route)),
-        " ".join(filter(None, sentences)),
+        " ".join(" ".join(sentences).split()),
         canvas.to_editor(route).tolist(),
         canvas.edits(result, tiles, drawn),
     )
+
+
+def _in_editor_words(message: str, intent: Intent) -> str:
+    """A plugin has no control for tries, and shows a stack as its picture, never as a name such as land:3+land:12."""
+    message = message.replace("Loosen a rule, draw a larger area, or raise tries", "Ask for less, or select more")
+    if not intent.tileset.stacks:
+        return message
+    if intent.brush:
+        message = message.replace(f"ban {','.join(intent.brush)}", "none of the brush's tile")
+        message = message.replace(f"{intent.brush[0]} tile", "brush tile")
+    message = re.sub(r"ban empty(~\d+|,empty)*", "filling every cell", message)
+    return re.sub(r"(?<=: the ).+?(?= at -?\d+,\d+ is kept)", "tile", message)
 
 
 def _in_editor_cells(message: str, canvas: Canvas) -> str:

@@ -2,7 +2,7 @@
 
 import json
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 from xml.etree.ElementTree import Element, SubElement, tostring
@@ -67,13 +67,14 @@ class GrownMap(WholeMap):
 
 
 class Recorder(Changes):
-    """Layers and objects go by their ids, and tilesets by their places in the map."""
+    """Layers, objects and tilesets go by their places, since other tools write maps whose ids repeat."""
 
     def __init__(self, whole: WholeMap) -> None:
         super().__init__(whole.header)
         self.origin = whole.origin
         self.edits: dict[str, list[Any]] = {"tilesets": [], "layers": [], "cells": [], "replaced": [], "added": []}
         self._first_ids = [tileset.first for tileset in whole.tilesets]
+        self._layers = list(_all_layers(whole.header))
         self._highest_over: dict[int, int] = {}  # for a layer, the last one that was put over it
 
     def add_tileset(self, setup: Setup, first: int) -> None:
@@ -97,35 +98,48 @@ class Recorder(Changes):
             self._add_cells(layer.outline, block.box, gids, gids != block.gids)
 
     def replace_object(self, group: Layer, item: Outline, pieces: Sequence[Outline]) -> None:
-        self.edits["replaced"].append({"layer": int(group.outline["id"]), "id": int(item["id"]), "pieces": pieces})
+        place = _place(item, group.outline["objects"])
+        self.edits["replaced"].append({"layer": _place(group.outline, self._layers), "object": place, "pieces": pieces})
 
     def add_objects(self, group: Layer, items: Sequence[Outline]) -> None:
-        self.edits["added"].append({"layer": int(group.outline["id"]), "objects": items})
+        self.edits["added"].append({"layer": _place(group.outline, self._layers), "objects": items})
 
     def _insert_layer(self, layer: Outline, neighbour: Outline, parent: Outline, over: bool) -> None:
-        beside = own = int(neighbour["id"])
+        beside = own = _place(neighbour, self._layers)
+        place = len(self._layers)
+        self._layers.append(layer)
         if over:
             beside = self._highest_over.get(own, own)
-            self._highest_over[own] = layer["id"]
-        settings = {key: layer[key] for key in ("id", "type", "name", "visible", "opacity") if key in layer}
+            self._highest_over[own] = place
+        settings = {key: layer[key] for key in ("type", "name", "visible", "opacity") if key in layer}
         self.edits["layers"].append(settings | {"beside": beside, "over": over})
         for box, gids in layer.get("blocks", ()):
             self._add_cells(layer, box, gids, gids != 0)
         if "objects" in layer:
-            self.edits["added"].append({"layer": layer["id"], "objects": layer["objects"]})
+            self.edits["added"].append({"layer": place, "objects": layer["objects"]})
 
     def _add_cells(self, layer: Outline, box: Box, gids: Array, changed: Array) -> None:
         cells = []
         for (y, x), gid in zip(np.argwhere(changed).tolist(), gids[changed].tolist(), strict=True):
             cells.append([box[0] + x, box[1] + y, *self._tile(gid)])
         if cells:
-            self.edits["cells"].append({"layer": int(layer["id"]), "cells": cells})
+            self.edits["cells"].append({"layer": _place(layer, self._layers), "cells": cells})
 
     def _tile(self, gid: int) -> tuple[int, int, str] | tuple[()]:
         if not (number := gid & ID_BITS):
             return ()
         tileset = bisect_right(self._first_ids, number) - 1
         return tileset, number - self._first_ids[tileset], flips_of(gid)
+
+
+def _all_layers(parent: Outline) -> Iterator[Outline]:
+    for layer in parent.get("layers", ()):
+        yield layer
+        yield from _all_layers(layer)
+
+
+def _place(item: Outline, items: Sequence[Outline]) -> int:
+    return next(place for place, other in enumerate(items) if other is item)
 
 
 def _absolute(stored: str) -> str:

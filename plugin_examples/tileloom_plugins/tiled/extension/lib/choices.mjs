@@ -1,7 +1,7 @@
 // What the designer has asked for. It outlives the dialog, which Tiled deletes when it closes.
 
 const SYMMETRIES = ["none", "left-right", "top-bottom", "both", "rotate"];
-const MAX_COUNT_ROWS = 6;
+const MAX_COUNT_ROWS = 4;
 
 function parseCount(name, text) {
     const parts = /^(\d+)$|^(\d*)\s*\.\.\s*(\d*)$/.exec(text);
@@ -11,31 +11,32 @@ function parseCount(name, text) {
 }
 
 export class Choices {
-    constructor(description) {
-        const tiles = description.tileset.tiles;
-        this.madeFor = JSON.stringify(description);
+    constructor() {
+        Object.assign(this, { side: "right", by: 8, amount: "", seed: "", movement: "", connected: "", unlock: false });
+        this.offer({ layered: true, conditions: {}, counts: [] });
+    }
+
+    // Takes the result of `load`, and says whether its model has other controls than the last.
+    offer({ layered, conditions, counts }) {
+        const offered = JSON.stringify([layered, conditions, counts]);
+        if (offered === this.offered)
+            return false;
+        this.offered = offered;
         // Symmetry is a rule, so it works even with a model that has no such condition.
-        this.levels = new Map([["symmetry", SYMMETRIES]].concat(Object.entries(description.conditions)));
+        this.levels = new Map(layered ? [] : [["symmetry", SYMMETRIES]].concat(Object.entries(conditions)));
         this.conditions = new Map();
-        this.names = tiles.map(tile => tile.name);
-        const things = tiles.filter(tile => tile.density || !["floor", "wall"].includes(tile.role));
-        const rows = things.concat(tiles.filter(tile => !things.includes(tile)));
-        const shown = Math.min(things.length + 1, MAX_COUNT_ROWS);
-        this.counts = rows.slice(0, shown).map(({ name }) => ({ name, text: "" }));
-        this.seed = "";
-        this.keepScenery = true;
-        this.connected = this.connectedByDefault = description.defaults.connected;
+        this.names = counts;
+        this.counts = counts.slice(-MAX_COUNT_ROWS).map(name => ({ name, text: "" }));
+        return true;
     }
 
-    suit(description) {
-        return this.madeFor === JSON.stringify(description);
-    }
-
-    // The parameters of `generate`. What is stated must hold, so defaults are left to the server.
-    toParams(newSeed) {
-        const params = { conditions: Object.create(null), counts: Object.create(null) };
-        if (this.connected !== this.connectedByDefault)
-            params.connected = this.connected;
+    // Parameters of `redraw`. What is stated must hold, so defaults are left to the server.
+    toParams() {
+        const params = { side: this.side, by: this.by, unlock: this.unlock };
+        Object.assign(params, { conditions: Object.create(null), counts: Object.create(null) });
+        for (const name of ["amount", "movement", "connected"])
+            if (this[name] !== "")
+                params[name] = this[name];
         for (const [name, level] of this.conditions)
             if (level)
                 params.conditions[name] = level;
@@ -44,7 +45,7 @@ export class Choices {
                 throw new Error(`"${name}" has two counts; clear one.`);
             params.counts[name] = parseCount(name, text.trim());
         }
-        const seed = newSeed ? "" : this.seed.trim();
+        const seed = this.seed.trim();
         if (!/^\d*$/.test(seed) || Number(seed) > Number.MAX_SAFE_INTEGER)
             throw new Error(`The seed must be a whole number from 0 to ${Number.MAX_SAFE_INTEGER}, or empty.`);
         if (seed)

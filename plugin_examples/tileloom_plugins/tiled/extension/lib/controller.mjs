@@ -1,145 +1,168 @@
-// What the menu and the dialog do. One task runs at a time, from `begin` to `finish`.
-import { Canvas } from "./canvas.mjs";
+// What the menu and the panel do. A drawing is `busy` until its first variation is in the map.
 import { Choices } from "./choices.mjs";
+import { Scratch } from "./files.mjs";
+import { allLayersOf, brushTiles, nameOf, openMap, projectFolders, selectionOf } from "./maps.mjs";
+import { Marks } from "./marks.mjs";
+import { describedParams, editsOf } from "./one_layer.mjs";
 import { Panel } from "./panel.mjs";
 import { Server } from "./server.mjs";
 import { Settings } from "./settings.mjs";
+import { Training } from "./training.mjs";
+import { Trial } from "./trial.mjs";
 
-const READY = "Select cells with any selection tool, or fill the layer.";
-const LAYERED = "This model draws all layers at once, which the plugin cannot paint; redraw with "
-    + "`tileloom generate --from MAP`, or train with `tileloom train --one-layer`.";
-
-function summaryOf(map, underScenery) {
-    const kept = map.kept ? ` and had to keep ${map.kept}` : "";
-    const lines = [`Seed ${map.seed} changed ${map.changed} ${map.changed === 1 ? "cell" : "cells"}${kept}.`];
-    if (underScenery)
-        lines.push(`It kept ${underScenery} under scenery.`);
-    return lines.concat(map.notes).join("\n");
-}
+const READY = "Select some cells, and press F4.";
 
 export class Controller {
     constructor(folder) {
         this.settings = new Settings(folder);
-        this.server = new Server(error => this.fail(error));
-        this.model = { file: "", name: "" };
-        this.models = [];
-        this.project = this.description = this.choices = this.panel = this.filledLayer = null;
-        this.busy = this.failed = false;
-        this.message = "";
+        this.scratch = new Scratch(folder);
+        this.server = new Server(this.settings, error => this.fail(error));
+        this.training = new Training(this.settings, () => this.refresh());
+        this.choices = new Choices();
+        this.marksByMap = new Map();
+        Object.assign(this, { variations: [], shown: -1, trial: null, panel: null, panelPlace: null });
+        Object.assign(this, { busy: false, isLoading: false, failed: false, message: READY });
+        tiled.activeAssetChanged.connect(() => this.refresh());
+        tiled.assetAboutToBeClosed.connect(asset => this.marksByMap.delete(asset));
+    }
+
+    get model() {
+        return this.settings.model();
+    }
+
+    get marks() {
+        const map = openMap();
+        if (!this.marksByMap.has(map))
+            this.marksByMap.set(map, new Marks(map));
+        return this.marksByMap.get(map);
+    }
+
+    // Runs what the designer has asked for, and shows how it went.
+    attempt(action) {
+        try {
+            action();
+        } catch (error) {
+            this.fail(error);
+        }
+        this.refresh();
     }
 
     open() {
         this.showPanel();
-        if (!this.ready())
-            this.begin(() => this.finish(READY));
+        if (!this.busy)
+            this.useModel(this.model);
     }
 
     useModel(model) {
-        this.model = model;
         this.settings.rememberModel(model);
-        this.server.stop();
-        this.begin(() => this.finish(READY));
-    }
-
-    draw(fill, newSeed = false) {
         this.begin(() => {
-            const params = this.choices.toParams(newSeed);
-            const canvas = new Canvas(this.description, fill);
-            this.say("Drawing...");
-            this.match(canvas, params, matched => this.generate(canvas, params, matched, map => {
-                this.paint(canvas, map, () => {
-                    this.filledLayer = fill ? canvas.layer : null;
-                    this.finish(summaryOf(map, canvas.underScenery));
-                    tiled.log(`Tileloom: ${this.message}`);
-                });
-            }));
+            if (model.file || model.name)
+                return this.load(model.file ? { file: model.file } : { model: model.name }, () => this.finish(READY));
+            if (this.choices.offer({ layered: true, conditions: {}, counts: [] }))
+                this.rebuild();
+            this.finish(READY);
         });
     }
 
-    match(canvas, params, then) {
-        this.server.call("match", { model: this.model.name, map: canvas.described, region: canvas.mask }, matched => {
-            canvas.check(matched, params.counts);
-            if (this.choices.keepScenery)
-                canvas.leaveOutScenery(matched.source);
-            then(matched);
+    // `task` is one of the protocol's.
+    draw(task) {
+        this.showPanel();
+        this.begin(() => this.startDrawing(task));
+    }
+
+    // Not inside `draw`: Qt 5 loses an arrow function's `this` in a nested block.
+    startDrawing(task) {
+        const map = openMap(), selection = task === "extend" ? [] : selectionOf(map);
+        const aim = JSON.stringify([task, selection, this.model, allLayersOf(map).indexOf(map.currentLayer)]);
+        if (task === "extend" || !(this.trial && this.trial.goesOn(map, aim))) {
+            this.trial = new Trial(map, aim, this.scratch);
+            this.forgetVariations();
+        }
+        const params = Object.assign({ task, selection }, this.marks.toParams());
+        this.load(this.teacher(task), loaded => this.redraw(loaded, params));
+    }
+
+    // The parameters of `load`. A sketch or a blank map has nothing to teach.
+    teacher(task) {
+        const { file, name, project } = this.model, trial = this.trial;
+        if (file || name)
+            return file ? { file } : { model: name };
+        if (project || task === "sketch" || trial.isBlank)
+            return { maps: projectFolders() };
+        // What was erased may be all that showed how its tiles fit.
+        const saved = task === "fill" && File.exists(trial.map.fileName) ? [trial.map.fileName] : [];
+        return { maps: [trial.snapshot].concat(saved), name: nameOf(trial.map) };
+    }
+
+    load(params, then) {
+        this.isLoading = true;
+        this.say(params.maps ? "Learning..." : "Loading the model...");
+        this.server.call("load", params, loaded => {
+            this.isLoading = false;
+            if (this.choices.offer(loaded))
+                this.rebuild();
+            then(loaded);
         });
     }
 
-    generate(canvas, params, { source, source_ids }, then) {
-        Object.assign(params, { model: this.model.name, source, source_ids, region: canvas.mask });
-        this.server.call("generate", params, ({ maps }) => then(maps[0]));
-    }
-
-    paint(canvas, { tiles, editor_ids }, then) {
-        const params = { model: this.model.name, map: canvas.described, region: canvas.mask, tiles, editor_ids };
-        this.server.call("paint", params, ({ strokes }) => {
-            canvas.write(strokes);
-            then();
+    redraw(loaded, params) {
+        const trial = this.trial, brush = this.choices.amount ? brushTiles() : [];
+        Object.assign(params, this.choices.toParams(), { model: loaded.model });
+        let toEdits = edits => edits;
+        if (loaded.layered) {
+            const names = brush.map(tile => `${tile.tileset.name}:${tile.id}`);
+            Object.assign(params, { file: trial.snapshot, name: nameOf(trial.map), brush: names });
+        } else {
+            Object.assign(params, describedParams(trial.map, params.task, brush));
+            // The map may show an earlier variation by now.
+            trial.cells = trial.cells || { tiles: params.described.tiles, layers: params.described.layers };
+            Object.assign(params.described, trial.cells);
+            const layer = allLayersOf(trial.map).indexOf(trial.map.currentLayer);
+            toEdits = ({ strokes }) => editsOf(strokes, layer);
+        }
+        this.say(`${loaded.summary} Drawing...`);
+        this.server.call("redraw", params, () => this.refresh(), ({ variation }) => {
+            if (variation.number === 0)
+                this.forgetVariations();
+            const picture = this.scratch.savePicture(variation.picture);
+            this.variations.push({ picture, message: variation.message, edits: toEdits(variation.edits) });
+            if (variation.number === 0)
+                this.show(0);
+            this.refresh();
         });
     }
 
-    // The selection, with a new seed. With no selection, the whole layer, but only if it was just filled.
-    drawAgain() {
-        const map = tiled.activeAsset;
-        const unselected = map && map.isTileMap && map.selectedArea.boundingRect.width <= 0;
-        this.draw(Boolean(unselected && map.currentLayer === this.filledLayer), true);
+    show(number) {
+        const { edits, message } = this.variations[number], marks = this.marksByMap.get(this.trial.map);
+        if (edits.resize && marks && this.shown < 0)
+            marks.expectResize(edits.resize);
+        this.trial.show(edits);
+        this.shown = number;
+        this.finish(message);
+    }
+
+    forgetVariations() {
+        this.scratch.removePictures();
+        Object.assign(this, { variations: [], shown: -1 });
     }
 
     cancel() {
-        this.server.stop();  // works even if it hangs; the next task starts another
+        if (this.isLoading)  // learning cannot be interrupted
+            this.server.stop();
+        this.server.cancel();
         this.finish("Cancelled.");
     }
 
-    ready() {
-        return this.server.running && this.description !== null && this.project === tiled.projectFilePath;
-    }
-
-    // Runs `task` once the model is loaded.
     begin(task) {
         if (this.busy)
             return;
+        this.server.cancel();  // the last drawing's later variations
         this.busy = true;
-        try {
-            if (this.ready())
-                task();
-            else
-                this.connect(task);
-        } catch (error) {
-            this.fail(error);
-        }
-    }
-
-    connect(then) {
-        if (this.project !== tiled.projectFilePath) {
-            this.project = tiled.projectFilePath;
-            this.model = this.settings.model();
-        }
-        this.description = null;
-        this.say("Loading the model...");
-        this.server.start(this.settings.python(), this.model.file, () => {
-            this.server.call("models", {}, ({ models }) => this.describe(models, then));
-        });
-    }
-
-    describe(served, then) {
-        this.models = served.filter(model => model.kind === "generator").map(model => model.name);
-        if (!this.models.length)
-            throw new Error("This model does not draw maps; choose a map generator.");
-        if (!this.models.includes(this.model.name))
-            this.model.name = this.models[0];
-        this.server.call("describe", { model: this.model.name }, ({ description }) => {
-            if (description.stacks)
-                throw new Error(LAYERED);
-            this.description = description;
-            if (!this.choices || !this.choices.suit(description))
-                this.choices = new Choices(description);
-            this.panel = this.panel && this.panel.rebuilt();
-            then();
-        });
+        this.attempt(task);
     }
 
     finish(message, failed = false) {
-        this.busy = false;
+        this.busy = this.isLoading = false;
         this.say(message, failed);
     }
 
@@ -150,12 +173,21 @@ export class Controller {
 
     say(message, failed = false) {
         Object.assign(this, { message, failed });
+        this.refresh();
+    }
+
+    refresh() {
         if (this.panel)
             this.panel.refresh();
     }
 
+    rebuild() {
+        if (this.panel)
+            this.panel.build();
+    }
+
     showPanel() {
-        this.panel = this.panel || new Panel(this);
-        this.panel.dialog.show();
+        if (!this.panel)
+            this.panel = new Panel(this);
     }
 }

@@ -1,4 +1,4 @@
-// A layer in Tiled's own terms, as the protocol's `match` and `paint` take it. The server knows what its tiles mean.
+// A layer in Tiled's own terms, as the protocol's `redraw` takes it. The server knows what its tiles mean.
 
 export const PROPERTY = "tileloom";
 const EMPTY = -1;

@@ -1,10 +1,6 @@
 // The cells that objects and higher layers lie on, by the rules that `tileloom generate --from` keeps them with.
+import { allLayersOf } from "./maps.mjs";
 import { Projection, UNIT_SQUARE, bounds, sum } from "./projection.mjs";
-
-// From the bottom up.
-function layersOf(parent) {
-    return Array.from(parent.layers).reduce((all, layer) => all.concat(layer.isGroupLayer ? layersOf(layer) : [layer]), []);
-}
 
 // In pixels, with those of its groups.
 function offsetOf(layer) {
@@ -76,7 +72,7 @@ function near(layer, area, shift, projection) {
 
 // A list of rectangles of the layer's cells, which is complete within `area`.
 export function sceneryOver(layer, area) {
-    const layers = layersOf(layer.map), projection = new Projection(layer.map), rects = [];
+    const layers = allLayersOf(layer.map), projection = new Projection(layer.map), rects = [];
     const [left, top] = offsetOf(layer);
     layers.forEach((other, index) => {
         const shift = projection.toCells(sum(offsetOf(other), [-left, -top]));

@@ -1,12 +1,11 @@
 // What this machine remembers: the installer's interpreter, and each project's model.
 // They are in a folder of their own because Tiled restarts its scripts when a file beside them changes.
 
+import { readText, writeText } from "./files.mjs";
+
 function readJson(path) {
     try {
-        const file = new TextFile(path);
-        const text = file.readAll();
-        file.close();
-        return Object(JSON.parse(text));
+        return Object(JSON.parse(readText(path)));
     } catch (missingOrDamaged) {
         return {};
     }
@@ -22,17 +21,15 @@ export class Settings {
         return readJson(this.receipt).python;
     }
 
-    // `file` is the user's own model, and `name` one of the served ones. Either may be empty.
+    // What to draw with: the user's own `file`, a bundled `name`, the `project`'s maps, or else the open map.
     model() {
-        return Object.assign({ file: "", name: "" }, readJson(this.models)[tiled.projectFilePath]);
+        return Object.assign({ file: "", name: "", project: false }, readJson(this.models)[tiled.projectFilePath]);
     }
 
     rememberModel(model) {
         const text = JSON.stringify(Object.assign(readJson(this.models), { [tiled.projectFilePath]: model }), null, 2);
         try {
-            const file = new TextFile(this.models, TextFile.WriteOnly);
-            file.write(text);
-            file.commit();
+            writeText(this.models, text);
         } catch (error) {
             tiled.log(`Tileloom cannot remember the model: ${error.message}`);
         }
