@@ -57,7 +57,8 @@ class ExampleJob(Job):
         if isinstance(source, Source) and stacks:
             wished = source.sketch
             if wished is None and not is_redraw and empty_cells(source.tiles, stacks).any():
-                wished, undrawn = source.tiles, np.full(source.tiles.shape, UNDRAWN)
+                wished = np.where(empty_cells(source.tiles, stacks), UNDRAWN, source.tiles)
+                undrawn = np.full(source.tiles.shape, UNDRAWN)
                 request = replace(request, source=replace(source, tiles=undrawn, solid=None))
             if wished is not None:
                 known = np.bincount(self.library.right.ravel(), minlength=len(profile.tileset)) > 0

@@ -17,7 +17,7 @@ def empty_cells(tiles: Grid, stacks: Stacks) -> Array:
 class Sketch:
     def __init__(self, tiles: Grid, stacks: Stacks, known: Array) -> None:
         """`known` says which stacks finished maps have. A roof that was painted on nothing may have any ground."""
-        self.tiles, self.painted = tiles, (tiles != UNDRAWN) & ~empty_cells(tiles, stacks)
+        self.tiles, self.painted = tiles, tiles != UNDRAWN
         with_top: dict[int, list[int]] = {}
         for stack in np.flatnonzero(known).tolist():
             for picture in stacks.shown[stack]:
@@ -25,7 +25,10 @@ class Sketch:
         self.wishes: dict[int, Array] = {}  # for each painted stack, those that would do
         for stack in np.unique(tiles[self.painted]).tolist():
             self.wishes[stack] = np.zeros(len(known), bool)
-            self.wishes[stack][[stack] if known[stack] else with_top.get(stacks.shown[stack][-1], [])] = True
+            if known[stack]:
+                self.wishes[stack][stack] = True
+            elif stacks.shown[stack]:
+                self.wishes[stack][with_top.get(stacks.shown[stack][-1], [])] = True
 
     def notes(self) -> list[str]:
         unknown = [stack for stack, wish in self.wishes.items() if not wish.any()]
