@@ -6,6 +6,12 @@ import { eachCell } from "./shapes.js";
 const PADLOCK = new Path2D("M1 5h1V3a3 3 0 0 1 6 0v2h1v6H1zM3.5 5h3V3a1.5 1.5 0 0 0-3 0z");
 const SMALLEST_PADLOCK = 20; // pixels a cell
 
+/** A map with clear cells at its edge would have no visible end. */
+export function markEdge({ context, level, side }) {
+  Object.assign(context, { strokeStyle: "#2b2e44", lineWidth: 1 });
+  context.strokeRect(-0.5, -0.5, level.width * side + 1, level.height * side + 1);
+}
+
 export function markLocks(sheet) {
   const { context, level, side } = sheet;
   const locked = (cell) => level.locked[cell];

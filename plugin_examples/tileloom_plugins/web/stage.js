@@ -1,7 +1,7 @@
 // The big canvas: the level, the marks on it, zooming and panning.
 
 import { sameSize } from "./level.js";
-import { markCursor, markLocks, markPaths, markRevealed, markSelection, markSketch } from "./marks.js";
+import { markCursor, markEdge, markLocks, markPaths, markRevealed, markSelection, markSketch } from "./marks.js";
 import { Picture } from "./picture.js";
 import { inside } from "./shapes.js";
 
@@ -99,6 +99,7 @@ export class Stage {
     if (editor.preview?.art) return editor.preview.art.paint(sheet); // a game in play
     if (!this.picture.paint(sheet)) editor.model.art.paint(sheet);
     if (editor.preview?.previous) markRevealed(sheet, editor.preview.previous);
+    markEdge(sheet);
     markLocks(sheet);
     markSketch(sheet);
     if (editor.selection && sameSize(level, editor.level)) markSelection(sheet, editor.selection, this.reach);
