@@ -2,7 +2,7 @@
 
 Usage: python benchmarks/solvable.py JUDGE.py [SHARE]
 
-JUDGE.py has `pushes(rows)`, which gives a level's fewest pushes, None for no solution, or -1 where it gives up.
+JUDGE.py has `pushes(rows, limit)`, which gives a level's fewest pushes, None for no solution, or -1 past its limit.
 SHARE, such as 0.1, draws fewer levels.
 """
 
@@ -16,6 +16,7 @@ from typing import Any
 
 from tileloom import Generator, Map, TileloomError
 
+LONGER_SEARCH = 5_000_000  # positions
 REQUESTS: list[tuple[int, bool, dict[str, Any]]] = [  # how many levels, whether the judge can solve them, the options
     (1000, True, {}),
     (200, True, {"counts": {"box": 2}}),
@@ -42,7 +43,7 @@ def draw(generator: Generator, count: int, options: dict[str, Any]) -> tuple[lis
     return levels, seconds
 
 
-def report_judged(levels: list[Map], judge: Callable[[list[str]], int | None]) -> None:
+def report_judged(levels: list[Map], judge: Callable[..., int | None]) -> None:
     judged = [judge(str(level).splitlines()) for level in levels]
     solved = [(pushes, level) for pushes, level in zip(judged, levels, strict=True) if pushes and pushes > 0]
     wrong = sum(level.pushes not in (None, pushes) for pushes, level in solved)
@@ -50,6 +51,10 @@ def report_judged(levels: list[Map], judge: Callable[[list[str]], int | None]) -
         f"  the judge solved {len(solved)}, with a median of {median(pushes for pushes, _ in solved)} pushes,"
         f" gave up on {judged.count(-1)}, and found another count for {wrong}"
     )
+    for pushes, level in zip(judged, levels, strict=True):
+        if pushes == -1:
+            again = judge(str(level).splitlines(), limit=LONGER_SEARCH)
+            print(f"  seed {level.seed}: with a longer search it found {again}, and Tileloom says {level.pushes}")
 
 
 def main(judge_file: str, share: str = "1") -> None:

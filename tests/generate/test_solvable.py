@@ -52,6 +52,11 @@ def test_the_fewest_pushes_are_in_the_range(sokoban, pushes, least, most):
         assert least <= level.pushes == fewest_pushes(str(level)) <= most
 
 
+def test_a_range_of_boxes_gives_way_to_few_pushes(sokoban):
+    [level] = sokoban.generate(counts={"box": (2, 6)}, pushes=3, **FAST)
+    assert level.measurements["counts"]["box"] <= fewest_pushes(str(level)) == 3
+
+
 def test_a_crowded_room_is_mended_in_a_few_tries_and_is_walled_in(sokoban):
     for level in sokoban.generate(3, width=7, height=6, counts={"box": 5}, tries=6, **FAST):
         assert level.measurements["counts"]["box"] == 5 and level.measurements["outer_wall"] == 1

@@ -62,6 +62,9 @@ class Puzzle(Protocol):
     def obstacle(self, choices: Choices, wanted: Pushes) -> str | None:
         """Why no level can be drawn, if that is plain."""
 
+    def most(self, wanted: Pushes) -> dict[int, int]:
+        """The kinds of which so short a level can have only so many."""
+
     def judge(self, level: Array, wanted: Pushes) -> Verdict:
         """In bounded time, and the same every time."""
 

@@ -45,10 +45,16 @@ class Solvable(Rule):
         self.puzzle, self.wanted = puzzle_of(canvas.tileset), Pushes(max(least, 1), most)
         beneath = canvas.source.beneath
         self.beneath = np.where(beneath == UNDRAWN, 0, self.puzzle.kinds[beneath])  # kinds [height, width]
+        counts = canvas.find(Counts)
+        assert counts  # it always applies
+        self.counts = counts
         self._wall_in(canvas)
         if obstacle := self.puzzle.obstacle(self._choices(canvas), self.wanted):
             remedy = "add --no-solvable to draw it anyway" if request.pushes is None else "change that or the pushes"
             raise RuleError(f"{self.name} cannot be drawn: {obstacle}; {remedy}")
+        for kind, limit in self.puzzle.most(self.wanted).items():  # where a count is a range, the map aims within this
+            tiles = self.puzzle.kinds == kind
+            counts.most[tiles] = np.minimum(counts.most[tiles], np.maximum(counts.least[tiles], limit))
 
     def flaw(self, canvas: Canvas) -> str | None:
         return self._verdict(canvas.grid).flaw
@@ -91,8 +97,7 @@ class Solvable(Rule):
     def _choices(self, canvas: Canvas) -> "Choices":
         from tileloom.puzzles import Choices
 
-        kinds, counts = self.puzzle.kinds, canvas.find(Counts)
-        assert counts  # it always applies
+        kinds, counts = self.puzzle.kinds, self.counts
         is_kind = kinds == np.arange(self.puzzle.kind_count)[:, None]  # [kinds, tiles]
         allowed = is_kind @ from_bit_sets(canvas.choices, len(kinds)).T[:, canvas.cells.ravel()]
         allowed = allowed.reshape(-1, *canvas.kept.shape)

@@ -23,6 +23,9 @@ class Sokoban:
     def obstacle(self, choices: Choices, wanted: Pushes) -> str | None:
         return _wrong_counts(choices, wanted) or _lost_piece(choices, wanted)
 
+    def most(self, wanted: Pushes) -> dict[int, int]:
+        return {} if wanted.most is None else {GROUND | BOX: wanted.most}
+
     def judge(self, level: Array, wanted: Pushes) -> Verdict:
         return judge(level, wanted)
 
