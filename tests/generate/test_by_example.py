@@ -8,6 +8,7 @@ from scipy import ndimage
 
 from layered_game import BLOCK, BUSH, FLIPPED, GRASS, ROCK, ROOF, SAND, TREE, WATER, Game, layers_in
 from tileloom import Generator
+from tileloom.engine.counted import Counted
 from tileloom.errors import RuleError
 from tileloom.formats import read_source
 
@@ -196,3 +197,64 @@ def test_a_redraw_of_a_bare_meadow_takes_things_from_the_learned_maps(learned, g
 def test_symmetry_is_refused_by_name(learned):
     with pytest.raises(RuleError, match=r"symmetry \(left-right\) cannot be met: layered art cannot be mirrored"):
         learned.generate(seed=0, symmetry="left-right")
+
+
+def test_a_hole_is_filled_with_stacks_that_only_other_maps_have(learned, game):
+    layers = {name: np.zeros((30, 30), int) for name in village(0)} | {"Ground": np.full((30, 30), GRASS)}
+    layers["Above Player"][10, 8:10] = ROOF, ROOF | FLIPPED
+    layers["Ground"][11:14, 7:11] = 0  # its walls have been erased
+    [result] = learned.generate(seed=0, source=elsewhere(game, "erased", layers), region=(7, 11, 4, 3), ban=["empty"])
+    assert cells_with(result, ROCK)[11, 8:10].all()
+
+
+@pytest.fixture(scope="module")
+def terrace(tmp_path_factory):
+    """Its one building has a row of like cells, so the neighbours alone would allow any length."""
+    game, things = Game(tmp_path_factory.mktemp("terrace")), np.zeros((26, 26), int)
+    things[10:13, 7:18] = np.array([[ROOF], [ROCK], [BUSH]])
+    things[10:13, 7] |= FLIPPED
+    things[10:13, 17] = TREE, SAND, WATER
+    game.save("terrace", {"Ground": np.full((26, 26), GRASS), "Things": things, "Collision": (things > 0) * BLOCK})
+    return Generator.learn(game.maps)
+
+
+def test_a_building_with_repeating_parts_keeps_its_length_and_stays_inside_the_map(terrace):
+    lengths = []
+    for result in terrace.generate(8, seed=0, width=24, height=24):
+        solid = ~result.tileset.walkable[result.tiles]
+        assert not solid[:, [0, -1]].any()
+        lengths += np.bincount(ndimage.label(cells_with(result, ROOF))[0].ravel())[1:].tolist()
+    assert lengths.count(10) >= 0.75 * len(lengths) >= 6
+
+
+def test_seeds_put_the_only_building_in_different_places(terrace):
+    corners = {tuple(np.argwhere(cells_with(result, ROOF))[0]) for result in terrace.generate(8, seed=0)}
+    assert len(corners) >= 6
+
+
+def test_a_redraw_round_a_building_has_one_again(terrace):
+    [source] = terrace.profile.examples
+    for result in terrace.generate(6, seed=0, source=source, region=(3, 5, 19, 13)):
+        assert cells_with(result, ROOF).any()
+
+
+class WaterOnOneSide(Counted):
+    """It expects no water near the other side, but only when it is asked about a patch's square of cells."""
+
+    def __init__(self, side, water):
+        self.side, self.water = side, water
+
+    def forward_alone(self, feeds):
+        logits, [bearings] = self.forward(feeds), feeds["bearings"]
+        if (np.diff(feeds["cells"][0]) > 0).all():
+            is_far = (bearings[:, 2] > bearings[:, 3]) != (self.side == "left")
+            logits[0] -= 5 * is_far[:, None] * self.water[feeds["tiles"][0]]
+        return logits
+
+
+@pytest.mark.parametrize("side", ["left", "right"])
+def test_the_proposer_decides_where_patches_go(learned, side):
+    proposer = WaterOnOneSide(side, learned.tileset.select(f"land:{WATER - 1}"))
+    maps = Generator(learned.profile, proposer).generate(6, seed=0, width=32, height=32)
+    left, right = np.sum([cells_with(result, WATER) for result in maps], axis=0).reshape(32, 2, 16).sum((0, 2))
+    assert left > 2 * right if side == "left" else right > 2 * left

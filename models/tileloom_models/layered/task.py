@@ -27,7 +27,7 @@ from tileloom_models.training import Batch, Task
 
 WINDOW = 20  # the side of a training crop
 MAX_USUAL_SIDE = 64  # of a new map whose size is not given
-SAMPLING = Sampling(steps=12, temperature=0.7)
+SAMPLING = Sampling(steps=12, temperature=0.7, gap=2)
 PREVIEWS, PREVIEW_SIDE = 4, 32
 RULED_OUT = -1e4
 

@@ -47,6 +47,7 @@ class Sampling:
     steps: int = 16
     temperature: float = 0.7
     guidance: float = 1.0
+    gap: int = 0  # in a drawing by example, the cells between patches; a trained network joins them better than counts
 
     def __post_init__(self) -> None:
         for name, kind in SAMPLING.items():
@@ -119,7 +120,7 @@ class Profile:
     @classmethod
     def from_manifest(cls, manifest: dict[str, Any]) -> "Profile":
         plain = ("width", "height", "window", "fixed_size", "style_slots", "style_codes", "connected")
-        records, period = manifest["records"], manifest.get("period")
+        records, period, sampling = manifest["records"], manifest.get("period"), manifest["sampling"]
         tileset, room_grid = TileSet.from_dict(manifest["tileset"]), manifest.get("room_grid")
         return cls(
             tileset=tileset,
@@ -129,7 +130,7 @@ class Profile:
             ),
             summaries=records and Summaries(**{name: np.array(rows, np.int64) for name, rows in records.items()}),
             counts={name: (least, most) for name, (least, most) in manifest["counts"].items()},
-            sampling=Sampling(**{key: manifest["sampling"][key] for key in asdict(Sampling())}),
+            sampling=Sampling(**{key: sampling[key] for key in SAMPLING}, gap=int(sampling.get("gap", 0))),
             examples=tuple(np.array(rows, np.int64) for rows in manifest.get("examples", ())),
             period=period and (period[0], period[1]),
             **{key: manifest[key] for key in plain},

@@ -64,7 +64,7 @@ class Example:
         if len(former) and excerpts[0].redrawn is not None:
             self.wanted = FORMER * np.bincount(former, minlength=len(selection)) / len(former) + (1 - FORMER) * self.mix
         # Counts that saw a small region would draw just what is there.
-        seen = np.where(redrawn, UNDRAWN, grid) if 2 * len(former) < np.sum(grid != UNDRAWN) else grid
+        seen = np.where(self.is_stale, UNDRAWN, grid) if 2 * len(former) < np.sum(grid != UNDRAWN) else grid
         stacks = selection.whole.stacks
         looks = stacks.looks[selection.ids] / 255 if stacks else np.zeros((len(selection), LOOK_FEATURES))
         self.feeds = {

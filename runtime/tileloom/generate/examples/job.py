@@ -86,7 +86,7 @@ class ExampleJob(Job):
 
     def begin(self, rng: np.random.Generator, is_repeat: bool = False) -> tuple[Canvas, Prompt]:
         try:
-            job, selection, example = self._narrow(self._wider if is_repeat else self.chooser.choose(rng))
+            job, selection, example = self._narrow(self._wider) if is_repeat else self._chosen(rng)
         except RuleError as clash:
             raise Unfit("its rules", str(clash)) from None
         start, prompt = job.begin(rng)
@@ -121,10 +121,19 @@ class ExampleJob(Job):
         rng = np.random.default_rng(0)
         for _ in range(FIRST_CHOICES - 1):
             try:
-                return self._narrow(self.chooser.choose(rng))
+                return self._chosen(rng)
             except RuleError:
                 continue
-        return self._narrow(self.chooser.choose(rng))
+        return self._chosen(rng)
+
+    def _chosen(self, rng: np.random.Generator) -> Narrowed:
+        """What closes a hole in a source, such as the rest of its only house, may be only in other maps."""
+        try:
+            return self._narrow(self.chooser.choose(rng))
+        except RuleError:
+            if not self.chooser.own:
+                raise
+            return self._narrow(self._wider)
 
     def _narrow(self, excerpts: list[Excerpt]) -> Narrowed:
         key = tuple((id(each.grid), each.box[0].start, each.box[1].start) for each in excerpts)

@@ -23,9 +23,9 @@ LEAST_OPEN = 0.7  # the undrawn share of a place that is worth a patch
 LOOKED_AT, TRIED = 40, 4  # patches for each place: the likeliest, and those of them that the rules are asked about
 ODDS = (0.1, 50)  # the bounds of a tile's chance over its usual one, so that no one cell decides
 # The weights in a patch's score, which is in logits:
-EXPECTED = 18.0  # of the logarithm of those odds, in its mean cell
+EXPECTED = 26.0  # of the logarithm of those odds, in its mean cell
 SHORT = 6.0  # of the map's shortfall of its mean tile
-OWED = 4.0  # of the square root of how many kinds of tile it has that the map is owed, which a house has most of
+OWED = 5.5  # of the square root of how many kinds of tile it has that the map is owed, which a house has most of
 TROUBLE = 20.0  # of its kinds of tile having lain at dead ends
 USED = 4.0  # of how often its mean cell has been placed
 FAILED = 0.5  # a patch that the rules refuse counts as this much of a use

@@ -18,7 +18,7 @@ SHORT = 1.0  # how far a cell's chances lean towards the tiles that the map is s
 PLAIN = 0.5  # how far they lean towards the common tiles instead, for each setback, so that repairs settle down
 MOST_SETBACKS = 4  # with so many, they lean no farther, and no more patches are placed
 AS_BEFORE = 3.0  # logits against a cell's own tile, once a redraw has given back its source
-CONTEXT = 7  # cells round those that are asked about
+CONTEXT = 10  # cells round those that are asked about
 PLACES_A_STEP = 16  # as `on_step` sees them, which can cancel
 
 
@@ -50,7 +50,7 @@ class ExampleUnmasking(Unmasking):
         cells, patience = np.flatnonzero(canvas.tiles == UNDRAWN), canvas.patience
         for rule in canvas.rules:  # so that what must come first does
             rule.steer(canvas, cells, np.broadcast_to(self.example.mix, (len(cells), len(canvas.tileset))), self.rng)
-        for number, place in enumerate(places(canvas, self.rng), 1):
+        for number, place in enumerate(places(canvas, self.sampling.gap, self.rng), 1):
             yield from self.layout.fill(canvas, place, self._ask_for_patch)
             if self.on_step and number % PLACES_A_STEP == 0:
                 self.on_step(canvas.grid)
