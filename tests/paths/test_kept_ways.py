@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from player import Jumper, signs_of
+from player import Jumper, Walker, signs_of
 from tileloom.maps.movement import Movement
 
 MOVEMENT = Movement.of({"jump_height": 2, "jump_reach": 3})
@@ -57,3 +57,19 @@ def test_a_ban_that_leaves_no_way_is_kept_with_a_note(learn):
     [result] = generator.generate(ban=[("wall", REGION)], **request)
     assert "may cut the level in two" in result.notes[0]
     assert not np.any(result.tileset.having("wall")[result.tiles[:, 7:23]])
+
+
+def test_a_map_that_was_drawn_with_a_movement_keeps_its_path_when_it_is_redrawn(caves):
+    [source] = caves.generate(seed=1, path="1,12:28,3", movement=MOVEMENT)
+    for result in caves.generate(4, seed=0, source=source, region=(8, 0, 14, 14)):
+        assert (28, 3) in Jumper(signs_of(result), MOVEMENT.jumps, MOVEMENT.drift).steps_from((1, 12))
+
+
+def test_a_walk_is_kept_with_no_movement_given(fields):
+    wall = fields.tileset.id("wall")
+    source = np.full((14, 30), fields.tileset.id("floor"))
+    source[:6, 10:20] = source[8:, 10:20] = wall
+    request = {"seed": 0, "source": source, "region": (12, 5, 6, 4), "counts": {"wall": (125, None)}}
+    for connected, expected in (None, True), (False, False):
+        results = fields.generate(6, connected=connected, **request)
+        assert all((29, 6) in Walker(signs_of(result)).steps_from((0, 6)) for result in results) == expected

@@ -123,6 +123,8 @@ class Generator:
             from tileloom.formats.movement_file import read_movement
 
             request = replace(request, movement=read_movement(request.movement))
+        if isinstance(request.source, Map) and request.movement is None:  # so that its ways are kept
+            request = replace(request, movement=request.source.request.movement)
         source, like, layer = request.source, request.like, request.layer
         if source is None and like is None:
             return self._job(request, self.profile)

@@ -7,10 +7,11 @@ import numpy as np
 from tileloom.generate.canvas import Canvas
 from tileloom.generate.paths.move_table import table_of
 from tileloom.generate.paths.moves import Move, standing
-from tileloom.generate.paths.traits import FLOOR, FREE, ON, traits_of
-from tileloom.maps import UNDRAWN, Array, Cell
+from tileloom.generate.paths.traits import FLOOR, FREE, HOLD, ON, traits_of
+from tileloom.maps import UNDRAWN, Array, Cell, Grid
 from tileloom.maps.bit_sets import to_bits
 from tileloom.maps.movement import Movement
+from tileloom.maps.source import Source
 
 Box = tuple[slice, slice]
 WHOLE: Box = slice(0, None), slice(0, None)
@@ -28,10 +29,12 @@ class Board:
     ) -> None:
         self.movement, self.box, self.cells = movement, box, canvas.cells[box]
         self.traits = traits_of(canvas.tileset, movement, on, ends)
-        self.corrected, self.true_traits = self._true_collision(canvas)
-        self.table = table = table_of(movement, frozenset([*self.traits.tolist(), *self.true_traits.tolist()]))
+        self.is_kept, self.source_traits = canvas.kept[box] != UNDRAWN, self._traits_in_source(canvas.source)
+        self.table = table = table_of(
+            movement, frozenset([*self.traits.tolist(), *np.unique(self.source_traits).tolist()])
+        )
         self.moves, self.needs = table.moves, table.needs
-        self.meets = self.traits[:, None] & self.needs == self.needs  # [tiles, needs]
+        self.meets = self._met_by_traits(self.traits)  # [tiles, needs]
         self._tiles: dict[int, int] = {}
 
         self.margin = int(np.abs(table.demand_steps).max(initial=self.movement.height))
@@ -56,21 +59,23 @@ class Board:
         may = np.array([[choices & tiles != 0 for tiles in sets] for choices in kinds], bool)
         must = np.array([[choices & tiles == choices for tiles in sets] for choices in kinds], bool)
         by_cell = np.reshape(kind, self.cells.shape)
-        return self._correct(may[by_cell]), self._correct(must[by_cell])
+        is_kept, as_kept = self.is_kept[..., None], self.met_in_source()
+        return np.where(is_kept, as_kept, may[by_cell]), np.where(is_kept, as_kept, must[by_cell])
 
-    def met_by(self, tiles: Array) -> Array:
+    def met_by(self, grid: Grid) -> Array:
         """[height, width, needs], for the canvas's whole grid. An undrawn cell meets none."""
-        return self._correct(self.meets[tiles[self.box]] & (tiles[self.box] != UNDRAWN)[..., None])
+        return self._met_by_traits(self._traits_in(grid))
 
-    def footings(self, tiles: Array) -> Array:
-        """[height, width]: where the player can stand, in the canvas's whole grid."""
+    def met_in_source(self) -> Array:
+        return self._met_by_traits(self.source_traits)
+
+    def footings(self, grid: Grid) -> Array:
+        """[height, width]: where the player can stand or hold on, in the canvas's whole grid."""
         traits = np.zeros(self.size, int)
-        traits[self.places] = np.where(tiles[self.box] == UNDRAWN, 0, self.traits[tiles[self.box]])
-        traits[self.places[self.corrected]] = self.true_traits
+        traits[self.places] = self._traits_in(grid)
         needs = standing(self.movement).items()
-        return np.logical_and.reduce(
-            [traits[self.places + y * self.stride + x] & need == need for (x, y), need in needs]
-        )
+        met = [traits[self.places + y * self.stride + x] & need == need for (x, y), need in needs]
+        return np.logical_and.reduce(met) | (traits[self.places] & HOLD != 0)
 
     def limits(self, canvas: Canvas, node: int, move: Move) -> list[tuple[int, int]]:
         """What the canvas must promise, for this move to be possible from the node."""
@@ -84,16 +89,19 @@ class Board:
         y, x = divmod(node // 2, self.stride)
         return x - self.margin + self.box[1].start, y - self.margin + self.box[0].start
 
-    def _true_collision(self, canvas: Canvas) -> tuple[Array, Array]:
-        """The kept cells that are solid although their stacks seldom are, or the other way round; and their traits."""
-        solid, kept = canvas.source.solid, canvas.kept[self.box]
-        if solid is None:
-            return np.zeros(kept.shape, bool), np.zeros(0, int)
-        usual, true = self.traits[kept], np.where(solid[self.box], FLOOR, FREE)
-        is_plain = np.isin(usual & ~ON, (FLOOR, FREE))
-        corrected = (kept != UNDRAWN) & is_plain & (solid[self.box] != canvas.tileset.having("wall")[kept])
-        return corrected, (true | usual & ON)[corrected]
+    def _traits_in_source(self, source: Source) -> Array:
+        """[height, width]. A layered map's cell may be solid although its stack seldom is, or the other way round."""
+        tiles = source.tiles[self.box]
+        usual = np.where(tiles == UNDRAWN, 0, self.traits[tiles])
+        if source.solid is None:
+            return usual
+        is_solid = source.solid[self.box]
+        differs = np.isin(usual & ~ON, (FLOOR, FREE)) & (is_solid != source.tileset.having("wall")[tiles])
+        return np.where(differs, np.where(is_solid, FLOOR, FREE) | usual & ON, usual)
 
-    def _correct(self, met: Array) -> Array:
-        met[self.corrected] = self.true_traits[:, None] & self.needs == self.needs
-        return met
+    def _traits_in(self, grid: Grid) -> Array:
+        tiles = grid[self.box]
+        return np.where(self.is_kept, self.source_traits, np.where(tiles == UNDRAWN, 0, self.traits[tiles]))
+
+    def _met_by_traits(self, traits: Array) -> Array:
+        return traits[..., None] & self.needs == self.needs

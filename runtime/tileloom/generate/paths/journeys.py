@@ -17,6 +17,7 @@ from tileloom.maps.tileset import TileSet
 
 ROWS_AT_A_SIDE = 3  # under gravity, the top and the bottom are so many rows, since the player stands on one
 ITEMS = "items"
+SIDE_VIEW_ROLES = ("ladder", "rope", "platform")
 NO_MOVEMENT = "these tiles have a {}, so say how the player moves: give --movement platformer, ladders, or a file"
 
 
@@ -94,7 +95,7 @@ def movement_of(canvas: Canvas) -> Movement:
     if movement := canvas.request.movement or canvas.tileset.game.movement:
         assert isinstance(movement, Movement)
         return movement
-    for role in "ladder", "rope", "platform":
+    for role in SIDE_VIEW_ROLES:
         if canvas.tileset.having(role).any():
             raise RequestError(NO_MOVEMENT.format(role))
     return Movement()

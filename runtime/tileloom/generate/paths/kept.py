@@ -3,17 +3,31 @@
 import numpy as np
 
 from tileloom.generate.canvas import Canvas
+from tileloom.generate.examples.passages import LEAST_AREA
 from tileloom.generate.paths.board import Board, Box
 from tileloom.generate.paths.graph import Graph
-from tileloom.generate.paths.journeys import End, Journey, side_cells
-from tileloom.generate.paths.moves import RESTING
+from tileloom.generate.paths.journeys import SIDE_VIEW_ROLES, End, Journey, side_cells
 from tileloom.generate.paths.stated import SIDES, spell
+from tileloom.generate.rules.connectivity import Connectivity
 from tileloom.maps import UNDRAWN, Array
 from tileloom.maps.connectivity import components
-from tileloom.maps.movement import Movement
+from tileloom.maps.movement import LEDGES, Movement
 
 NAME = "the ways that led through the region"
 CONTEXT = 10  # cells round the region, besides the longest move
+
+
+def keeps_ways(canvas: Canvas) -> bool:
+    """Whether this is the redraw of a finished map, whose ways are known and nothing else keeps open."""
+    request, tileset = canvas.request, canvas.tileset
+    if UNDRAWN in canvas.source.tiles or UNDRAWN not in canvas.kept or request.connected is False:
+        return False
+    if request.movement or tileset.game.movement:
+        return True
+    if tileset.having(*SIDE_VIEW_ROLES).any() or tileset.walkable.all():
+        return False
+    # A layered map's plain ways are pinned before it is drawn; see examples/passages.py.
+    return bool(tileset.having(*LEDGES).any()) or not (canvas.source.solid is not None or canvas.find(Connectivity))
 
 
 def kept_journeys(canvas: Canvas, movement: Movement) -> tuple[list[Journey], bool]:
@@ -24,11 +38,11 @@ def kept_journeys(canvas: Canvas, movement: Movement) -> tuple[list[Journey], bo
     free = canvas.kept == UNDRAWN
     longest = max((abs(n) for arc in movement.jumps for step in arc for n in step), default=0)
     board = Board(canvas, movement, box=_around(free, CONTEXT + longest))
-    in_source = Graph.where(board, board.met_by(canvas.source.tiles))
+    in_source = Graph.where(board, board.met_in_source())
     whatever_is_drawn = Graph.where(board, board.met_by(canvas.kept))
     at_best = Graph.where(board, board.may_and_must(canvas)[0])
 
-    places = _pieces_of_ground(whatever_is_drawn) + _redrawn_sides(canvas, board)
+    places = _pieces_of_ground(canvas, board) + _redrawn_sides(canvas, board)
     nodes = [place.nodes(board, canvas.kept) for place in places]
     journeys, has_lost = [], False
     for start, start_nodes in zip(places, nodes, strict=True):
@@ -47,14 +61,16 @@ def _around(free: Array, margin: int) -> Box:
     return slice(top, int(rows.max()) + 1 + margin), slice(left, int(columns.max()) + 1 + margin)
 
 
-def _pieces_of_ground(graph: Graph) -> list[End]:
+def _pieces_of_ground(canvas: Canvas, board: Board) -> list[End]:
     """One cell of each stretch that the player can walk to and fro on."""
-    board = graph.board
-    can_rest = np.isfinite(graph.costs[board.places][..., board.table.leaving[RESTING]].min(2, initial=np.inf))
+    can_rest = board.footings(canvas.kept)
+    has_object = (canvas.source.locked | canvas.tileset.having("item", "entrance")[canvas.kept])[board.box]
     # Under gravity a stretch lies in one row, so each row is a grid of its own.
     pieces = components(can_rest[:, None] if board.movement.gravity else can_rest).reshape(can_rest.shape)
     ends = []
     for piece in np.unique(pieces[can_rest]).tolist():
+        if not (board.movement.gravity or has_object[pieces == piece].any() or np.sum(pieces == piece) >= LEAST_AREA):
+            continue
         cells = np.arange(pieces.size).reshape(pieces.shape) == piece
         ends.append(End(spell(board.cell_of(2 * int(board.places[cells][0]))), cells, must_rest=True))
     return ends

@@ -27,7 +27,7 @@ def moves_of(movement: Movement) -> tuple[Move, ...]:
 def standing(movement: Movement) -> Needs:
     """What the player needs, to stand in a cell."""
     if not movement.gravity:
-        return {(0, 0): OPEN | ON}
+        return {(0, 0): FREE | ON}
     return _all_of(_body(movement, (0, 0), OPEN), {(0, 1): FLOOR | ON})
 
 

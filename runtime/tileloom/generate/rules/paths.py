@@ -17,13 +17,13 @@ from tileloom.generate.paths.checking import Verdict, gap, judge
 from tileloom.generate.paths.graph import Graph
 from tileloom.generate.paths.journeys import Journey, movement_of, stated_journeys
 from tileloom.generate.paths.kept import NAME as KEPT_WAYS
-from tileloom.generate.paths.kept import kept_journeys
+from tileloom.generate.paths.kept import keeps_ways, kept_journeys
 from tileloom.generate.paths.laying import Layer
 from tileloom.generate.paths.moves import standing
 from tileloom.generate.paths.traits import OPEN
 from tileloom.generate.rules import Rule
 from tileloom.generate.tries import Unfit
-from tileloom.maps import UNDRAWN, Array, Cell, Grid, Routes
+from tileloom.maps import Array, Cell, Grid, Routes
 from tileloom.maps.bit_sets import from_bit_sets
 
 if TYPE_CHECKING:
@@ -40,7 +40,7 @@ class Paths(Rule):
     @staticmethod
     def applies(canvas: Canvas) -> bool:
         request = canvas.request
-        return bool(request.path or request.reach or request.no_traps) or _keeps_ways(canvas)
+        return bool(request.path or request.reach or request.no_traps) or keeps_ways(canvas)
 
     def start(self, canvas: Canvas) -> None:
         self.journeys = stated_journeys(canvas)
@@ -50,7 +50,7 @@ class Paths(Rule):
                     _give_footing(canvas, journey, end)
         for journey in self.journeys:
             _refuse_if_impossible(canvas, journey)
-        if _keeps_ways(canvas):
+        if keeps_ways(canvas):
             kept, has_lost = kept_journeys(canvas, movement_of(canvas))
             self.journeys += kept
             canvas.notes += [NO_ROOM] if has_lost else []
@@ -122,13 +122,6 @@ class Paths(Rule):
             origins.append(Layer(journey, canvas, drawn, chances, rng).lay(origin))
         canvas.patience = patience
         return None not in origins
-
-
-def _keeps_ways(canvas: Canvas) -> bool:
-    """Where the movement is known, a redraw of a finished map keeps them unless it is told not to be connected."""
-    request, source = canvas.request, canvas.source.tiles
-    is_redraw = UNDRAWN not in source and UNDRAWN in canvas.kept
-    return is_redraw and bool(request.movement or canvas.tileset.game.movement) and request.connected is not False
 
 
 def _is_rare(journey: Journey) -> bool:
