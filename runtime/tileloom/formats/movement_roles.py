@@ -59,11 +59,12 @@ def role_stated(properties: Mapping[str, object], kind: str = "") -> str:
 
 
 def _role_by_sides(stated: Mapping[str, str]) -> str:
-    """Tuxemon's way. A tile with no way in, and water, need no collision, so to a path they are hazards."""
-    way_in, way_out = stated.get("enter from"), stated.get("exit from", "")
-    if (way_in == "" and not way_out) or stated.get("surfable", "false").lower() not in ("false", "none"):
-        return "hazard"
-    return f"ledge-{way_out}" if way_out in OPPOSITE and way_in == OPPOSITE[way_out] else ""
+    """Tuxemon's way. Water, and a tile that is closed on some sides, need no collision; a path keeps off them."""
+    way_in, way_out = stated.get("enter from"), stated.get("exit from")
+    if way_out in OPPOSITE and way_in == OPPOSITE[way_out]:
+        return f"ledge-{way_out}"
+    is_closed = any(sides is not None and set(words(sides)) != set(OPPOSITE) for sides in (way_in, way_out))
+    return "hazard" if is_closed or stated.get("surfable", "false").lower() not in ("false", "none") else ""
 
 
 def role_code(role: str) -> int:

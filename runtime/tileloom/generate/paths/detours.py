@@ -30,4 +30,5 @@ def fence(route: tuple[Cell, ...], shape: tuple[int, ...]) -> Array:
 
 def widened(cells: Array) -> Array:
     """By one cell, also at the corners."""
-    return np.lib.stride_tricks.sliding_window_view(np.pad(cells, 1), (3, 3)).any((2, 3))
+    wider: Array = np.lib.stride_tricks.sliding_window_view(np.pad(cells, 1), (3, 3)).max((2, 3))
+    return wider

@@ -13,7 +13,7 @@ from tileloom.maps import UNDRAWN, Array
 from tileloom.maps.connectivity import components
 from tileloom.maps.movement import LEDGES, Movement
 
-NAME = "the ways that led through the region"
+NAME = "the ways that led through the region (--no-connected drops them)"
 CONTEXT = 10  # cells round the region, besides the longest move
 
 

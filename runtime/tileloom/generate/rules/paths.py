@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 
 LONG_CLIMB = 8  # cells
 SELDOM = 1e-6
-NO_ROOM = f"the rules leave no room for some of {KEPT_WAYS}, so it may cut the level in two"
+NO_ROOM = "the rules leave no room for some ways that led through the region, so it may cut the level in two"
 
 
 class Paths(Rule):
