@@ -2,7 +2,7 @@
 
 Usage: python benchmarks/layered.py TRAINING_MAPS HELD_OUT_MAPS [--model game.onnx] [-o FOLDER]
 
-Each new map is 32x32, like one of the training maps. With -o, the first of each is written there, to be judged.
+Each new map is like one of the training maps. With -o, the first of each is written there, to be judged.
 """
 
 import time
@@ -14,7 +14,7 @@ import numpy as np
 from tileloom import Generator, TileloomError
 from tileloom.formats import read_source
 
-SIZE, REGION = 32, 10
+REGION = 10
 
 
 @click.command()
@@ -23,21 +23,24 @@ SIZE, REGION = 32, 10
 @click.option("--model", help="Without one, the generator learns from the training maps.")
 @click.option("--maps", default=1000, show_default=True)
 @click.option("--redraws", default=200, show_default=True)
+@click.option("--size", default=32, show_default=True, help="The side of a new map.")
 @click.option("-o", "--output", type=Path)
-def main(training: Path, held_out: Path, model: str | None, maps: int, redraws: int, output: Path | None) -> None:
+def main(
+    training: Path, held_out: Path, model: str | None, maps: int, redraws: int, size: int, output: Path | None
+) -> None:
     generator = Generator.load(model, "cpu") if model else Generator.learn(training)
     if maps:
-        new_maps(generator, sorted(training.rglob("*.tmx")), maps, output)
+        new_maps(generator, sorted(training.rglob("*.tmx")), maps, size, output)
     if redraws:
         redrawn_maps(generator, sorted(held_out.rglob("*.tmx")), redraws)
 
 
-def new_maps(generator: Generator, examples: list[Path], count: int, output: Path | None) -> None:
+def new_maps(generator: Generator, examples: list[Path], count: int, size: int, output: Path | None) -> None:
     times = []
     for seed in range(count):
         example, began = examples[seed % len(examples)], time.perf_counter()
         try:
-            [result] = generator.generate(seed=seed, like=example, width=SIZE, height=SIZE)
+            [result] = generator.generate(seed=seed, like=example, width=size, height=size)
         except TileloomError as error:
             print(f"like {example.name}: {error}")
             continue

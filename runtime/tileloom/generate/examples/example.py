@@ -14,7 +14,7 @@ from tileloom.maps.stacks import LOOK_FEATURES
 
 Box = tuple[slice, slice]
 BORDER_REACH = 2.0  # cells
-FORMER = 0.5  # how far a redraw aims at the tiles that its region had, and not at those of the map round it
+FORMER = 0.75  # how far a redraw aims at the tiles that its region had, and not at those of the map round it
 
 
 class Excerpt(NamedTuple):
@@ -46,7 +46,7 @@ class Example:
         shape = max(len(excerpt.tiles) for excerpt in excerpts), lefts[-1]
         grid, all_things = np.full(shape, UNDRAWN), np.full(shape, NO_THING)  # side by side, a column apart
         all_bearings, redrawn = np.zeros((*shape, 5), np.float32), np.zeros(shape, bool)
-        self.source_shifts = []  # with one, a patch would put back what is there
+        self.source_shift = None  # with it, a patch would put back what is there
         for excerpt, own_things, left in zip(excerpts, things, lefts[:-1], strict=True):
             rows, columns = excerpt.box
             place = np.s_[: len(own_things), left : left + own_things.shape[1]]
@@ -55,11 +55,15 @@ class Example:
             all_bearings[place] = bearings(*np.mgrid[rows, columns], *excerpt.grid.shape)
             if excerpt.redrawn is not None:
                 redrawn[place] = excerpt.redrawn[excerpt.box]
-                self.source_shifts.append(np.array([-rows.start, left - columns.start]))
+                self.source_shift = np.array([-rows.start, left - columns.start])
         self.patches = Patches(grid, all_things)
         self.is_stale = redrawn & (all_things == NO_THING)  # a redraw may move a house, but should not shuffle all else
 
         self.mix = self.wanted = _shares(grid[:, : lefts[1]], len(selection))
+        self.displaced: list[Array] = []  # which cells each thing has that lies wholly in the source's region
+        if excerpts[0].redrawn is not None:
+            inside = np.setdiff1d(all_things[redrawn], [NO_THING, *all_things[~redrawn]])
+            self.displaced = [all_things == thing for thing in inside]
         former = grid[redrawn & (grid != UNDRAWN)]
         if len(former) and excerpts[0].redrawn is not None:
             self.wanted = FORMER * np.bincount(former, minlength=len(selection)) / len(former) + (1 - FORMER) * self.mix

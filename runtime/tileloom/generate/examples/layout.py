@@ -4,7 +4,7 @@ At each place the proposer says what it expects there, given all that is drawn s
 it expects that patch's tiles here than anywhere else.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -30,6 +30,8 @@ TROUBLE = 20.0  # of its kinds of tile having lain at dead ends
 USED = 4.0  # of how often its mean cell has been placed
 FAILED = 0.5  # a patch that the rules refuse counts as this much of a use
 WHIM, WHIM_SIDE = 1.5, 8  # each block of the example starts with up to so many uses, so that seeds differ
+MOVES = np.argwhere(np.ones((13, 13))) - 6  # how a redraw may move a thing
+MOVE_WHIM = 3.0  # the scale of the noise in a move's score
 
 Ask = Callable[[Canvas, Array], Drawing[Array]]  # the proposer's logits [cells, tiles] for some cells
 
@@ -42,7 +44,8 @@ class Layout:
         y, x = np.indices(example.is_stale.shape) // WHIM_SIDE
         self.uses = example.is_stale + WHIM * rng.random(y.shape)[y, x]  # of each of the example's cells
         # From a patch's place in the map to its place in the example. Two with one shift would make a large copy.
-        self.shifts = list(example.source_shifts)
+        self.source_shift = example.source_shift
+        self.shifts = [] if self.source_shift is None else [self.source_shift]
         self.trouble = np.zeros(len(example.mix))  # by tile
 
     def fill(self, canvas: Canvas, place: Array, ask: Ask) -> Drawing[None]:
@@ -58,15 +61,31 @@ class Layout:
             return
         origins, tiles, kinds = cut.corners[fitting], cut.tiles[fitting][:, is_open], cut.kinds[fitting]
 
-        logits = yield from ask(canvas, cells)
-        odds = softmax(np.where(allowed, logits, -np.inf)) / softmax(np.where(allowed, np.log(self.mix), -np.inf))
-        worth = EXPECTED * np.log(odds.clip(*ODDS)) + SHORT * self.shortfall.logits(canvas)
-        worth += len(place) * self._asked_by_rules(canvas, cells)
+        worth = yield from self._expected(canvas, cells, allowed, ask)
+        worth += SHORT * self.shortfall.logits(canvas) + len(place) * self._asked_by_rules(canvas, cells)
         scores = worth[rows, tiles].mean(1) + self.rng.gumbel(size=len(tiles))
         scores += OWED * np.sqrt(_sum_over(kinds, self.shortfall.owed(canvas).clip(0, 1)))
         scores -= TROUBLE * _sum_over(kinds, self.trouble)
         scores -= USED * sliding_window_view(self.uses, place.shape)[tuple(origins.T)].mean((1, 2))
-        self._place_first(canvas, corner, len(place), origins[np.argsort(-scores)[:LOOKED_AT]])
+        best = origins[np.argsort(-scores)[:LOOKED_AT]]
+        self._place_first(canvas, ((self.patches.covered(origin, len(place)), origin - corner) for origin in best))
+
+    def move(self, canvas: Canvas, thing: Array, ask: Ask) -> Drawing[None]:
+        """Give a thing of the source a new place nearby, or else its old one. Patches would seldom leave it room."""
+        shifts, tiles = self.source_shift + MOVES, self.patches.example[thing]
+        targets = np.argwhere(thing) - shifts[:, None]  # [shifts, cells, 2]
+        is_inside = ((targets >= 0) & (targets < canvas.kept.shape)).all((1, 2))
+        shifts, targets = shifts[is_inside], canvas.cells[targets[is_inside, :, 0], targets[is_inside, :, 1]]
+        has_room = (canvas.tiles[targets] == UNDRAWN).all(1)
+        if not has_room.any() or not self.shortfall.owed(canvas)[tiles].any():  # another may have brought it along
+            return
+        shifts, targets = shifts[has_room], targets[has_room]
+        cells = np.unique(targets)
+        allowed = from_bit_sets([canvas.choices[cell] for cell in cells.tolist()], len(self.mix))
+        worth = yield from self._expected(canvas, cells, allowed, ask)
+        scores = worth[np.searchsorted(cells, targets), tiles].mean(1) + MOVE_WHIM * self.rng.gumbel(size=len(shifts))
+        scores[(shifts == self.source_shift).all(1)] = -np.inf
+        self._place_first(canvas, ((thing, shift) for shift in shifts[np.argsort(-scores)]))
 
     def learn_from_dead_ends(self, canvas: Canvas) -> None:
         """Some terrain, such as cliffs on cliffs, seldom joins up. Its tiles lie at dead ends more than others do."""
@@ -76,6 +95,12 @@ class Layout:
         near &= ~stuck
         shares = np.bincount(canvas.grid[near], minlength=len(self.mix)) / (canvas.placed() + 1)
         self.trouble += np.maximum(shares - near.mean(), 0)
+
+    def _expected(self, canvas: Canvas, cells: Array, allowed: Array, ask: Ask) -> Drawing[Array]:
+        """[cells, tiles]: the proposer's part of a score."""
+        logits = yield from ask(canvas, cells)
+        odds = softmax(np.where(allowed, logits, -np.inf)) / softmax(np.where(allowed, np.log(self.mix), -np.inf))
+        return EXPECTED * np.log(odds.clip(*ODDS))
 
     def _has_new_shift(self, origins: Array, corner: Array) -> Array:
         is_new = np.ones(self.uses.shape, bool)
@@ -90,17 +115,16 @@ class Layout:
             chances = rule.steer(canvas, cells[:1], chances, self.rng)
         return np.log(chances / even + 1e-3)[0]
 
-    def _place_first(self, canvas: Canvas, corner: Array, size: int, origins: Array) -> None:
-        """The first of the patches at `origins` that has room for its things, and that the rules take."""
+    def _place_first(self, canvas: Canvas, patches: Iterable[tuple[Array, Array]]) -> None:
+        """The first that has room, and that the rules take. Each is which cells of the example it has, and a shift."""
         refused = 0
-        for origin in origins:
-            covered = self.patches.covered(origin, size)
-            limits = self._limits(canvas, covered, origin - corner)
+        for covered, shift in patches:
+            limits = self._limits(canvas, covered, shift)
             if not limits:
                 continue
             if canvas.narrow(limits):
                 self.uses[covered] += 1
-                self.shifts.append(origin - corner)
+                self.shifts.append(shift)
                 return
             self.uses[covered] += FAILED
             refused += 1

@@ -29,6 +29,7 @@ class ExampleUnmasking(Unmasking):
         self.example, self.setbacks = prompt.example, 0  # a setback is a run that met a dead end
         self.shortfall = Shortfall(canvas, self.example.wanted)
         self.layout = Layout(self.example, self.shortfall, self.rng)
+        self.displaced = sorted(self.example.displaced, key=np.sum)  # the largest is taken first
 
     def run(self, canvas: Canvas, prompt: Prompt, steps: int) -> Drawing[None]:
         if canvas.left and self.setbacks < MOST_SETBACKS and not canvas.request.raw:
@@ -50,6 +51,8 @@ class ExampleUnmasking(Unmasking):
         cells, patience = np.flatnonzero(canvas.tiles == UNDRAWN), canvas.patience
         for rule in canvas.rules:  # so that what must come first does
             rule.steer(canvas, cells, np.broadcast_to(self.example.mix, (len(cells), len(canvas.tileset))), self.rng)
+        while self.displaced:
+            yield from self.layout.move(canvas, self.displaced.pop(), self._ask_for_patch)
         for number, place in enumerate(places(canvas, self.sampling.gap, self.rng), 1):
             yield from self.layout.fill(canvas, place, self._ask_for_patch)
             if self.on_step and number % PLACES_A_STEP == 0:
