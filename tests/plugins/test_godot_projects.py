@@ -23,11 +23,20 @@ class Case(NamedTuple):
     goal: list[int]
     brush_layer: str
     brush: list[int]  # a cell of the selection
+    has_air: bool = False  # it is seen from the side, so some of its cells should be empty
 
 
 CASES = {
     "skeleton": Case(
-        "demos/2d/skeleton", "level.tscn", "TileMapLayer", [-4, -8, 12, 12], [-6, -3], [9, -3], "TileMapLayer", [0, -6]
+        "demos/2d/skeleton",
+        "level.tscn",
+        "TileMapLayer",
+        [-4, -8, 12, 12],
+        [-8, 2],
+        [14, 4],
+        "TileMapLayer",
+        [0, -6],
+        True,
     ),
     "topdown": Case(
         "topdown",
@@ -77,6 +86,11 @@ def editor(running):
         running.unmark(tool, running.case.selection[:2])
     running.undo_all()
     assert running.layers() == running.original
+
+
+def siblings(editor):
+    """The paths of the layers beside the selected one, from the bottom up."""
+    return [path for path in editor.original if path.rpartition("/")[0] == editor.case.layer.rpartition("/")[0]]
 
 
 def drawn(editor, button="key"):
@@ -140,14 +154,16 @@ def test_locked_cells_stay(editor):
 def test_a_start_and_a_goal_are_joined(editor):
     editor.mark("start", [*editor.case.start, 1, 1])
     editor.mark("goal", [*editor.case.goal, 1, 1])
+    editor.set_movement("run and jump" if editor.case.has_air else "walk")
     editor.draw("key")
+    editor.set_movement("as in the model")
     route = editor.state()["route"]
     editor.save()
     [found, *_] = read(editor.scene)
     editor.undo()
     editor.save()
     assert (route[0], route[-1]) == (editor.case.start, editor.case.goal)
-    assert all(abs(x - u) + abs(y - v) == 1 for (x, y), (u, v) in pairwise(route))
+    assert all(max(abs(x - u), abs(y - v)) == 1 for (x, y), (u, v) in pairwise(route))
     assert not any(found.content.solid[int(y) - found.origin[1], int(x) - found.origin[0]] for x, y in route)
 
 
@@ -158,7 +174,9 @@ def test_the_picked_tile_comes_more_often_less_often_or_not_at_all(editor):
     editor.mark("pick", [*case.brush, 1, 1])
 
     def uses(layers):
-        return sum(found[:3] == tile[:3] for cells in layers.values() for found in cells.values())
+        """Only where no higher tile may hide it."""
+        highest = {cell: found for path in siblings(editor) for cell, found in layers[path].items()}
+        return sum(found[:3] == tile[:3] for found in highest.values())
 
     counts = {}
     for amount in "More of it", "Less of it", "None of it":
@@ -179,14 +197,15 @@ def test_cells_that_were_erased_and_not_saved_are_filled(editor):
         editor.edit(path, [[x, y, -1, -1, -1, -1] for x, y in hole])
     editor.select([left + 1, top + 1, 4, 4])
     after = drawn(editor, "fill")
-    assert hole <= {cell for path in layers for cell in after[path]}
+    filled = hole & {cell for path in layers for cell in after[path]}
+    assert filled == hole or (filled and editor.case.has_air)
 
 
 def test_the_map_is_extended_at_one_side(editor):
     [found, *_] = read(editor.untouched)
     (left, top), (height, _) = found.origin, found.fixed.shape
     changed = differences(editor.original, drawn(editor, "left"))
-    assert len(changed & cells_of(left - 8, top, 8, height)) > 4 * height
+    assert len(changed & cells_of(left - 8, top, 8, height)) > (1 if editor.case.has_air else 7) * height
     assert changed <= cells_of(left - 8, top, 8 + 3, height)
 
 
@@ -202,7 +221,7 @@ def test_the_projects_scenes_can_be_learned_instead(editor):
 
 def test_a_rough_sketch_becomes_a_whole_map(editor):
     case = editor.case
-    layers = [path for path in editor.original if path.rpartition("/")[0] == case.layer.rpartition("/")[0]]
+    layers = siblings(editor)
     left, top, width, _ = case.selection
     stroke = cells_of(left, top + 2, width, 1)
     erased = [

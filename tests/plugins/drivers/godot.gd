@@ -183,6 +183,10 @@ func do_set_number(option: String, value: float) -> void:
 	_dock.options.get(option).value = value
 
 
+func do_set_movement(movement: String) -> void:
+	_choose(_dock.options.movement, movement)
+
+
 func do_set_amount(amount: String) -> void:
 	_choose(_dock.amount, amount)
 
