@@ -155,6 +155,11 @@ def test_counts_and_bans_name_a_stack_by_any_of_its_tiles(learned):
         assert ndimage.label(result.tileset.walkable[result.tiles])[1] == 1
 
 
+def test_a_count_of_a_ground_tile_includes_the_cells_where_things_stand_on_it(learned):
+    for result in learned.generate(2, seed=0, width=12, height=12, counts={"land:0": 128, "tall:0": 5}):
+        assert cells_with(result, GRASS).sum() == 128
+
+
 def test_a_count_that_no_whole_house_gives_fails_by_name(learned):
     with pytest.raises(RuleError, match="exactly 1 land:5 tile"):
         learned.generate(seed=0, width=8, height=8, counts={"land:5": 1}, tries=10)

@@ -33,7 +33,7 @@ def stated_bounds(canvas: Canvas) -> dict[int, Bound]:
             usual_least, _ = profile.counts.get(name, (0, None))
             stated[profile.tileset.id(name)] = max(least, min(usual_least, most)), most, asked
     for name, count in request.counts.items():
-        if name in profile.tileset.names:  # the others are groups
+        if profile.tileset.is_one_tile(name):  # the others are groups
             least, limit = to_range(count)
             stated[profile.tileset.id(name)] = least, limit, spell_count(name, least, limit)
     for group in profile.equally_many:

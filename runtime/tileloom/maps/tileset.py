@@ -179,6 +179,10 @@ class TileSet:
             raise self.stacks.unknown_name(name) if self.stacks else unknown("tile", name, self.names)
         return self.names.index(name)
 
+    def is_one_tile(self, name: str) -> bool:
+        """A stack is named after one of its parts, which other stacks may have too."""
+        return name in self.names and self.select(name).sum() == 1
+
     def select(self, names: str | Iterable[str]) -> Array:
         """For each tile id, whether it is among the names, which may include `walkable` and `solid`."""
         chosen = np.zeros(len(self), bool)

@@ -18,10 +18,10 @@ class GroupCounts(Rule):
 
     @staticmethod
     def applies(canvas: Canvas) -> bool:
-        return any(name not in canvas.tileset.names for name in canvas.request.counts)
+        return not all(map(canvas.tileset.is_one_tile, canvas.request.counts))
 
     def start(self, canvas: Canvas) -> None:
-        counts = {name: count for name, count in canvas.request.counts.items() if name not in canvas.tileset.names}
+        counts = {name: count for name, count in canvas.request.counts.items() if not canvas.tileset.is_one_tile(name)}
         self.name = " and ".join(spell_count(name, *to_range(count)) for name, count in counts.items())
         self.groups: list[tuple[Array, int, int]] = []  # its tiles, and the least and most cells
         self.sets: list[int] = []  # each group, and then the other tiles
