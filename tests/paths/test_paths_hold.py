@@ -5,6 +5,7 @@ import pytest
 
 from player import Jumper, Walker, signs_of
 from random_requests import broken_rules
+from tileloom.errors import RuleError
 from tileloom.maps.movement import Movement
 
 
@@ -94,3 +95,13 @@ def test_a_seed_gives_one_map_alone_and_among_others(tower):
     for result in together:
         [alone] = tower.generate(seed=result.seed, **result.settings)
         assert np.array_equal(alone.tiles, result.tiles) and alone.routes == result.routes
+
+
+def test_a_solid_tile_is_reached_from_beside_it_and_not_walked_through(learn):
+    generator = learn([["@...#....", "....#....", "....#....", "....#..$.", "....#...."]])
+    source = generator.profile.examples[0]
+    request = {"seed": 0, "source": source, "movement": "walk", "connected": False}
+    [result] = generator.generate(region=(0, 4, 2, 1), path="start:wall", **request)
+    assert result.routes[0][-1] in cells_with(result, "wall")
+    with pytest.raises(RuleError, match="no nearer to the item at 7,3"):
+        generator.generate(region=(0, 4, 2, 1), reach=["wall", "gold"], **request)

@@ -1,13 +1,11 @@
 """A map as the player meets it: which tiles meet each need of a move, and where on a canvas they are or may be."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from tileloom.generate.canvas import Canvas
 from tileloom.generate.paths.move_table import table_of
 from tileloom.generate.paths.moves import Move, standing
-from tileloom.generate.paths.traits import FLOOR, FREE, HOLD, ON, traits_of
+from tileloom.generate.paths.traits import FLOOR, FREE, HOLD, ON
 from tileloom.maps import UNDRAWN, Array, Cell, Grid
 from tileloom.maps.bit_sets import to_bits
 from tileloom.maps.movement import Movement
@@ -24,11 +22,9 @@ class Board:
     state: twice the place, plus 1 in the air.
     """
 
-    def __init__(
-        self, canvas: Canvas, movement: Movement, on: Sequence[str] = (), ends: Sequence[str] = (), box: Box = WHOLE
-    ) -> None:
-        self.movement, self.box, self.cells = movement, box, canvas.cells[box]
-        self.traits = traits_of(canvas.tileset, movement, on, ends)
+    def __init__(self, canvas: Canvas, movement: Movement, traits: Array, box: Box = WHOLE) -> None:
+        """`traits` are those of each tile."""
+        self.movement, self.traits, self.box, self.cells = movement, traits, box, canvas.cells[box]
         self.is_kept, self.source_traits = canvas.kept[box] != UNDRAWN, self._traits_in_source(canvas.source)
         self.table = table = table_of(
             movement, frozenset([*self.traits.tolist(), *np.unique(self.source_traits).tolist()])

@@ -8,6 +8,7 @@ from tileloom.generate.paths.graph import Graph
 from tileloom.generate.paths.journeys import Ends, Journey
 from tileloom.generate.paths.moves import RESTING
 from tileloom.generate.paths.stated import spell
+from tileloom.generate.paths.traits import FREE, TOUCHED
 from tileloom.maps import Array, Cell, Grid
 
 TIE = 0.01  # of two ways that are equally long, the one with fewer turns is shown
@@ -40,21 +41,23 @@ def judge(journey: Journey, graph: Graph, grid: Grid, origin: Cell | None = None
         for name, nodes in places:
             if not reached[nodes].any():
                 return Verdict(gap(journey, starts, reached, nodes, name), route)
-    if stuck := traps(journey, graph, ends._replace(starts=starts)):
+    if stuck := traps(journey, graph, ends._replace(starts=starts), grid):
         return Verdict(f"the player can get stuck at {spell(board.cell_of(int(stuck[0][0])))}", route)
     return Verdict(None, route)
 
 
-def traps(journey: Journey, graph: Graph, ends: Ends) -> list[Array]:
+def traps(journey: Journey, graph: Graph, ends: Ends, grid: Grid) -> list[Array]:
     """The nodes of each place that the player can be stuck in: other starts, and if it is asked, all resting places."""
     if not (journey.has_no_traps or ends.other_starts):
         return []
     leads_on = graph.reached(ends.safety, backwards=True)
     stuck = [nodes for nodes in ends.other_starts if not leads_on[nodes].any()]
     if journey.has_no_traps and not stuck:
-        nodes = np.flatnonzero(graph.reached(np.concatenate([ends.starts, *ends.other_starts])) & ~leads_on)
-        is_start = np.isin(nodes // 2, np.concatenate([ends.starts, *ends.other_starts]) // 2)  # perhaps in the air
-        stuck = list(nodes[(nodes % 2 == RESTING) & ~is_start, None])
+        board, starts = journey.board, np.concatenate([ends.starts, *ends.other_starts])
+        is_stuck = graph.reached(starts) & ~leads_on
+        is_stuck[starts] = False  # each is here both resting and in the air, and can be only one
+        is_stuck[2 * board.places[board.traits[grid] & FREE == TOUCHED] + RESTING] = False
+        stuck = list(2 * np.argwhere(is_stuck[RESTING::2]) + RESTING)
     return stuck
 
 

@@ -11,6 +11,7 @@ from tileloom.generate.canvas import Canvas
 from tileloom.generate.paths.board import Board
 from tileloom.generate.paths.moves import IN_AIR, RESTING
 from tileloom.generate.paths.stated import SIDES, spell
+from tileloom.generate.paths.traits import traits_of
 from tileloom.maps import UNDRAWN, Array, Cell, Grid
 from tileloom.maps.movement import Movement
 from tileloom.maps.tileset import TileSet
@@ -107,7 +108,10 @@ def stated_journeys(canvas: Canvas) -> list[Journey]:
     items = items_named(tileset, request.reach) if request.reach else None
     journeys = []
     for path in request.paths:
-        board = Board(canvas, movement, path.on, path.named_ends)
+        starts, goals = (
+            tileset.select([str(end)] if end in path.named_ends else []) for end in (path.start, path.goal)
+        )
+        board = Board(canvas, movement, traits_of(tileset, movement, path.on, starts, goals))
         start, goal = _end(path.start, path.goal, canvas, board), _end(path.goal, path.start, canvas, board)
         starts_low = movement.gravity and path.start in ("left", "right")
         journeys.append(
@@ -124,13 +128,15 @@ def stated_journeys(canvas: Canvas) -> list[Journey]:
         )
 
     if items is not None or (request.no_traps and not journeys):
-        board = Board(canvas, movement, ends=request.reach if ITEMS not in request.reach else ())
         if journeys:
             start = journeys[0].start
         elif tileset.having("entrance").any():
             start = End("the entrance", tiles=tileset.having("entrance"))
         else:
             raise RequestError("no tile is an entrance, so give a --path to say where the player starts")
+        none = np.zeros(len(tileset), bool)
+        starts, goals = (none if tiles is None else tiles for tiles in (start.tiles, items))
+        board = Board(canvas, movement, traits_of(tileset, movement, (), starts, goals))
         name = f"reaching every {' and '.join(request.reach)}" if request.reach else "having no traps"
         journeys.append(Journey(name, board, start, items=items, has_no_traps=request.no_traps and not journeys))
     return journeys

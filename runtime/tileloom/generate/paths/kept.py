@@ -8,6 +8,7 @@ from tileloom.generate.paths.board import Board, Box
 from tileloom.generate.paths.graph import Graph
 from tileloom.generate.paths.journeys import SIDE_VIEW_ROLES, End, Journey, side_cells
 from tileloom.generate.paths.stated import SIDES, spell
+from tileloom.generate.paths.traits import traits_of
 from tileloom.generate.rules.connectivity import Connectivity
 from tileloom.maps import UNDRAWN, Array
 from tileloom.maps.connectivity import components
@@ -37,7 +38,7 @@ def kept_journeys(canvas: Canvas, movement: Movement) -> tuple[list[Journey], bo
     """
     free = canvas.kept == UNDRAWN
     longest = max((abs(n) for arc in movement.jumps for step in arc for n in step), default=0)
-    board = Board(canvas, movement, box=_around(free, CONTEXT + longest))
+    board = Board(canvas, movement, traits_of(canvas.tileset, movement), _around(free, CONTEXT + longest))
     in_source = Graph.where(board, board.met_in_source())
     whatever_is_drawn = Graph.where(board, board.met_by(canvas.kept))
     at_best = Graph.where(board, board.may_and_must(canvas)[0])

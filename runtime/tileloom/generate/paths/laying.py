@@ -104,7 +104,7 @@ class Layer:
         """The way out of one trap often frees others, or leads to new ones, so they are taken one at a time."""
         for _ in range(MOST_WAYS):
             prices = self._current_prices()
-            stuck = traps(self.journey, Graph.where(self.board, prices == 0), ends)
+            stuck = traps(self.journey, Graph.where(self.board, prices == 0), ends, self.drawn)
             if not stuck:
                 return
             graph = Graph(self.board, prices)

@@ -34,7 +34,7 @@ def standing(movement: Movement) -> Needs:
 def _from_above(directions: int) -> Iterator[Move]:
     for step in (1, 0), (-1, 0), (0, 1), (0, -1):
         need = going(*step) | ON
-        yield _move((step,), RESTING, RESTING, {(0, 0): need, step: need})
+        yield _move((step,), RESTING, RESTING, {(0, 0): OPEN | need, step: need})
     for x, y in ((1, 1), (1, -1), (-1, 1), (-1, -1)) if directions == 8 else ():
         corners = {(x, 0): OPEN, (0, y): OPEN}  # no squeezing past one
         yield _move(((x, y),), RESTING, RESTING, {(0, 0): FREE | ON, (x, y): FREE | ON}, corners)
@@ -70,7 +70,8 @@ def _passing(movement: Movement, steps: Arc) -> Needs:
     for next_x, next_y in steps:
         corner = (x, next_y) if next_y < y else (next_x, y)
         for cell in corner, (next_x, next_y):
-            parts.append(_body(movement, cell, going(cell[0] - x, cell[1] - y)))
+            goes_on = 0 if cell == steps[-1] else OPEN
+            parts.append(_body(movement, cell, goes_on | going(cell[0] - x, cell[1] - y)))
             x, y = cell
     return _all_of(*parts)
 

@@ -9,13 +9,14 @@ from tileloom.maps import Array
 from tileloom.maps.movement import Movement
 from tileloom.maps.tileset import TileSet
 
-OPEN = 1  # the player can be in it, alive
-UP, DOWN, LEFT, RIGHT = 2, 4, 8, 16  # it can be crossed going that way
+OPEN = 1  # the player can be in it, alive, and go on
+UP, DOWN, LEFT, RIGHT = 2, 4, 8, 16  # it can be entered going that way
 FLOOR = 32  # it can be stood on
 HOLD = 64  # the player does not fall while in it
 CLIMB = 128
 ON = 256  # it is one of the tiles that the path keeps to
-FREE = OPEN | UP | DOWN | LEFT | RIGHT
+TOUCHED = UP | DOWN | LEFT | RIGHT  # without OPEN: the player gets to it, and stays outside
+FREE = OPEN | TOUCHED
 
 FROM_ABOVE = {
     "wall": FLOOR,
@@ -34,7 +35,7 @@ FROM_THE_SIDE = FROM_ABOVE | {
 
 def going(across: int, down: int) -> int:
     """What a step in that direction needs of the cell that it enters."""
-    need = OPEN
+    need = 0
     if across:
         need |= RIGHT if across > 0 else LEFT
     if down:
@@ -42,17 +43,24 @@ def going(across: int, down: int) -> int:
     return need
 
 
-def traits_of(tileset: TileSet, movement: Movement, on: Sequence[str], ends: Sequence[str]) -> Array:
-    """[tiles]. The tiles that are named as `ends` can be entered, even a door that is solid."""
+def traits_of(
+    tileset: TileSet,
+    movement: Movement,
+    on: Sequence[str] = (),
+    starts: Array | bool = False,
+    goals: Array | bool = False,
+) -> Array:
+    """[tiles]. The player can come out of a solid tile of `starts`, and get to one of `goals`, but not through it."""
     roles = np.array([tile.role for tile in tileset.tiles], object)
     if "solid" in movement.tiles:
         roles[roles == "wall"] = "floor"
     for role, names in movement.tiles.items():
         roles[_named(tileset, names)] = "wall" if role == "solid" else role
-    roles[tileset.select(ends) & (roles == "wall")] = "floor"
     by_role = FROM_THE_SIDE if movement.gravity else FROM_ABOVE
     traits = np.array([by_role.get(role, FREE) for role in roles])
-    traits[tileset.select([*on, *ends]) if on else slice(None)] |= ON
+    traits[goals & (roles == "wall")] |= TOUCHED
+    traits[starts & (roles == "wall")] |= FREE
+    traits[tileset.select(on) | starts | goals if on else slice(None)] |= ON
     return traits
 
 
