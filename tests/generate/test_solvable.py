@@ -108,6 +108,7 @@ def test_levels_learned_from_a_few_can_be_solved(tmp_path):
         ({"pushes": 0}, "0 pushes cannot be drawn"),
         ({"pushes": 5000}, "the limit is 256"),
         ({"counts": {"box": 2, "goal": 5}}, "5 goals and only 2 boxes; add --no-solvable"),
+        ({"width": 40, "height": 40, "counts": {"box": 201}}, "limit is 200 boxes"),
         ({"counts": {"player": 2}}, "needs one player"),
         ({"counts": {"box": 0}}, "needs a box"),
         ({"allow": [("box", (1, 1, 1, 1))], "ban": [("goal", (0, 0, 2, 2))]}, "box at 1,1 can never"),

@@ -13,6 +13,9 @@ from tileloom.puzzles.sokoban.judging import judge
 from tileloom.puzzles.sokoban.mending import Mender
 from tileloom.puzzles.sokoban.pieces import BOX, GOAL, GROUND, KIND_COUNT, PLAYER, kinds_of
 
+MAX_BOXES = 200
+MAX_DISTANCES = 2**22  # the solver holds one from each cell to each goal
+
 
 class Sokoban:
     kind_count = KIND_COUNT
@@ -48,6 +51,8 @@ def _wrong_counts(choices: Choices, wanted: Pushes) -> str | None:
         return f"it would have {_boxes(least_boxes)} and only {counted(most_goals, 'goal')}"
     if least_goals > most_boxes:
         return f"it would have {counted(least_goals, 'goal')} and only {_boxes(most_boxes)}"
+    if least_boxes > (limit := min(MAX_BOXES, MAX_DISTANCES // choices.allowed[0].size)):
+        return f"at this size, the solver's limit is {_boxes(limit)}"
     if wanted.most is not None and wanted.most < to_push:
         return f"it would have {_boxes(to_push)} to push"
     if wanted.least > longest:

@@ -7,6 +7,8 @@ import numpy as np
 from tileloom.maps import Array
 from tileloom.maps.bit_sets import from_bit_sets, to_bits
 
+CELLS_LIKE_A_BOX = 100  # this many cells slow a move as much as one more box does
+
 
 def cells_in(cells: int) -> Iterator[int]:
     while cells:
@@ -38,6 +40,10 @@ class Board:
 
     def spell(self, cell: int) -> str:
         return f"{cell % self.stride},{cell // self.stride}"
+
+    def slowness(self, boxes: int) -> int:
+        """What one move of a search costs, roughly."""
+        return boxes.bit_count() + self.ground.bit_length() // CELLS_LIKE_A_BOX
 
     def beside(self, cells: int) -> int:
         return cells << 1 | cells >> 1 | cells << self.stride | cells >> self.stride

@@ -9,8 +9,9 @@ import numpy as np
 from tileloom.puzzles.sokoban.board import Board
 from tileloom.puzzles.sokoban.pairing import Pairing
 
-BEAM = 8  # positions that go on after each pull
-TRIED = 24  # pulls from which those are chosen
+WIDEST_BEAM = 8  # positions that go on after each pull
+BEAM_EFFORT = 200  # a larger level gets a narrower beam: this, over its slowness
+TRIED = 3  # pulls tried for each place in the beam
 FREEDOM = 3  # what it is worth, in pulls of each box, that the player can get everywhere
 
 
@@ -63,6 +64,7 @@ def best_positions(
     def freedom(reach: int) -> float:
         return FREEDOM * goals.bit_count() * reach.bit_count() / board.ground.bit_count()
 
+    beam = max(1, min(WIDEST_BEAM, BEAM_EFFORT // board.slowness(goals)))
     layer = [(Position(goals, region), pairing) for region in board.regions(goals)]
     visited = {goals: board.ground}
     while layer:
@@ -75,7 +77,7 @@ def best_positions(
                 position = Position(boxes, board.reach(player, boxes))
                 visited[boxes] = been | position.reach
                 following.append((position, paired.moved(box, step)))
-            if len(following) == TRIED:
+            if len(following) == TRIED * beam:
                 break
-        layer = nlargest(BEAM, following, key=merit)
+        layer = nlargest(beam, following, key=merit)
         yield layer

@@ -7,8 +7,7 @@ from tileloom.puzzles import Pushes
 from tileloom.puzzles.sokoban.board import Board
 from tileloom.puzzles.sokoban.pairing import NEVER, Pairing
 
-EFFORT = 60_000  # moves tried, times the boxes: counted and not timed, so that a seed repeats on any machine
-CELLS_LIKE_A_BOX = 100  # this many cells slow a move as much as one more box does
+EFFORT = 60_000  # moves tried, times their slowness: counted and not timed, so that a seed repeats on any machine
 HASTE = 4
 
 
@@ -16,7 +15,7 @@ class Solver:
     def __init__(self, board: Board, goals: int, boxes: int, player: int) -> None:
         self.board, self.goals, self.boxes, self.player = board, goals, boxes, player
         self.pairing = Pairing(board, boxes, goals)
-        self.effort = EFFORT // (boxes.bit_count() + board.ground.bit_length() // CELLS_LIKE_A_BOX)
+        self.effort = EFFORT // board.slowness(boxes)
 
     def fewest_pushes(self, known: int | None = None, give_up_past: int | None = None) -> Pushes | None:
         """None if there is no solution. `known` is the length of one; with none known or found, `most` is None."""
