@@ -140,6 +140,8 @@ def _reported(maps: Iterable[Map], path: str) -> Iterator[Map]:
             line = {"seed": result.seed, **result.measurements, "notes": result.notes}
             if result.arrival:
                 line |= {"arrival": result.arrival, "exit": result.exit}
+            if result.pushes is not None:
+                line |= {"pushes": result.pushes}
             if result.routes:
                 line |= {"routes": result.routes}
             if result.source:
