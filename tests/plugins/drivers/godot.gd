@@ -63,7 +63,6 @@ func do_start_afresh() -> void:
 	floor_layer.add_sibling(other)
 	other.owner = floor_layer.owner
 	_dock.options._offered = []
-	_dock.options.connected.select(0)
 	_dock.options.variations.value = 1
 
 
@@ -171,10 +170,6 @@ func do_add_scene_tile(cell: Array) -> void:
 
 func do_flip_alternative(id: int, alternative: int, flip: String) -> void:
 	_layer("Floor").tile_set.get_source(0).get_tile_data(Vector2i(id, 0), alternative).set(flip, true)
-
-
-func do_set_connected(on: bool) -> void:
-	_choose(_dock.options.connected, "on" if on else "off")
 
 
 func do_set_number(option: String, value: float) -> void:
