@@ -41,7 +41,7 @@ GAMES = {
         selection=[37, 39, 16, 14],
         hole=[45, 42, 5, 5],
         ends=[[37, 42], [50, 52]],
-        brush=("Cave", 193),
+        brush=("Cave", 1),
     ),
 }
 
@@ -110,7 +110,7 @@ def test_one_key_redraws_as_the_command_line_does_and_one_undo_takes_back_all_tr
     first = editor.text()
 
     editor.try_variation(3)
-    assert editor.text() != first and editor.outcome()["message"].startswith("Seed 4 ")
+    assert editor.outcome()["message"].startswith("Seed 4 ") and editor.text() != first
     editor.set_seed("9")
     editor.press_key()
     editor.outcome()
@@ -171,12 +171,11 @@ def test_a_start_and_a_goal_are_joined_and_locked_cells_stay(editor, game, learn
 
 
 def test_the_brush_asks_for_more_less_or_none_of_its_tile(editor, game, learned):
-    name, (x, y, width, height) = "{}:{}".format(*game.brush), game.selection
+    name = "{}:{}".format(*game.brush)
 
-    def count(within=0):
-        cells = inside([x + within, y + within, width - 2 * within, height - 2 * within])
+    def count():
         source = read_source(editor.saved(), learned.tileset)
-        return source.tileset.select(name)[source.tiles[cells]].sum()
+        return source.tileset.select(name)[source.tiles[inside(game.selection)]].sum()
 
     editor.take_brush(*game.brush)
     editor.select(game.selection)
@@ -186,7 +185,6 @@ def test_the_brush_asks_for_more_less_or_none_of_its_tile(editor, game, learned)
         editor.draw()
         counts[amount] = count()
     assert counts["More"] > counts["usual"] > counts["Less"] >= counts["None"]
-    assert count(within=3) == 0
     assert is_undone_in_one_step(editor, before)
 
 

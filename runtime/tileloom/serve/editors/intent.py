@@ -9,9 +9,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from tileloom.errors import RequestError
 from tileloom.generate.examples.sketch import empty_cells
+from tileloom.generate.result import Map
 from tileloom.maps import UNDRAWN, Array, Grid
 from tileloom.maps.symmetry import SYMMETRIES, images
-from tileloom.options import Count
 from tileloom.serve.editors.canvases import Canvas
 from tileloom.serve.editors.messages import PASSED_ON
 
@@ -23,6 +23,7 @@ ROUGH_EDGE = "Check where the new cells meet the old: no learned map goes on fro
 # A map that is seen from the side has so much air, and so few painted cells that are not solid.
 LEAST_AIR, MOST_SCENERY = 0.3, 0.1
 CELLS_FOR_ONE_MORE = 24  # "more" adds a tile for every so many cells, where there are few yet
+BRUSH_TRIES = 20  # for each of its plans, so that a wish that cannot be met is soon refused
 Options = dict[str, Any]
 
 
@@ -136,9 +137,10 @@ class Intent:
         if amount is None:
             yield Plan(options, region, note)
             return
+        options["tries"] = BRUSH_TRIES
         if amount != "none":
-            for count in self._brush_counts(options["source"].tiles, free):
-                yield Plan(options | {"counts": options.get("counts", {}) | {self.brush[0]: count}}, region, note)
+            for wish in self._amounts(options, free):
+                yield Plan(options | wish, region, note)
         if amount == "more":
             return
         # A cell by the edge may have to finish a tree that stands outside.
@@ -147,14 +149,21 @@ class Intent:
                 ban = [*options.get("ban", ()), (self.brush, inner)]
                 yield Plan(options | {"ban": ban}, region, f"{note} {SOME_STAY}" if width else note)
 
-    def _brush_counts(self, tiles: Grid, free: Array) -> list[Count]:
+    def _amounts(self, options: Options, free: Array) -> list[Options]:
         """One tile of a brush stands for it, since the rest of a tree comes with its first tile."""
-        has_it = np.append(self.tileset.select(self.brush[0]), False)[tiles]  # the last is for UNDRAWN
-        inside, outside = int(np.sum(has_it & free)), int(np.sum(has_it & ~free))
-        if self.params.amount == "less":
-            return [(None, outside + most) for most in dict.fromkeys([inside // 2, max(inside - 1, 0)])]
+        name, is_more = self.brush[0], self.params.amount == "more"
+        has_it = np.append(self.tileset.select(name), False)  # the last is for UNDRAWN
+        now = has_it[options["source"].tiles]
+        total, inside = int(now.sum()), int(now[free].sum())
         step = max(inside // 2, int(free.sum()) // (CELLS_FOR_ONE_MORE * len(self.brush)), 1)
-        return [(outside + inside + more, None) for more in dict.fromkeys([step, 1])]
+        count = (total + step, None) if is_more else (None, total - inside + inside // 2)
+
+        # A count may be out of reach for a tile that is part of a shore or a cliff. Then any step will do.
+        def is_a_step(result: Map) -> bool:
+            drawn = int(has_it[result.tiles].sum())
+            return drawn > total if is_more else drawn < total
+
+        return [{"counts": options.get("counts", {}) | {name: count}}, {"accept": is_a_step}]
 
     def _brush_names(self) -> list[str]:
         if not self.params.brush:
