@@ -36,12 +36,12 @@ GAMES = {
     ),
     "source-of-mana": Game(
         art="data/graphics",
-        folder="data/maps/splatyna",
-        maps=["splatyna-first", "splatyna-third"],
-        selection=[37, 39, 16, 14],
-        hole=[45, 42, 5, 5],
-        ends=[[37, 42], [50, 52]],
-        brush=("Cave", 1),
+        folder="data/maps/drazil",
+        maps=["drazil"],
+        selection=[34, 53, 16, 14],
+        hole=[38, 59, 5, 4],
+        ends=[[34, 53], [49, 66]],
+        brush=("Tree x3x4", 8),
     ),
 }
 
@@ -131,7 +131,8 @@ def test_the_projects_maps_fill_what_was_erased_and_not_saved(editor, game):
 
 
 def test_a_sketch_is_finished(editor, game):
-    editor.evaluate("map.resize(Qt.size(30, 26), Qt.point(-10, -14), true)")
+    x, y, _, _ = game.selection
+    editor.evaluate(f"map.resize(Qt.size(30, 26), Qt.point({2 - x}, {-y - 6}), true)")
     editor.erase([0, 0, 30, 18])
     sketch, before = editor.saved(), editor.text()
     editor.draw("sketch")
@@ -171,7 +172,11 @@ def test_a_start_and_a_goal_are_joined_and_locked_cells_stay(editor, game, learn
 
 
 def test_the_brush_asks_for_more_less_or_none_of_its_tile(editor, game, learned):
-    name = "{}:{}".format(*game.brush)
+    town, name = game.maps[0], "{}:{}".format(*game.brush)
+    untouched = read_source(town, learned.tileset)
+    has_it = learned.tileset.select(name)[untouched.tiles]
+    may_go = (has_it & ~untouched.locked)[inside(game.selection)].sum()
+    half_as_many = has_it.sum() - may_go + may_go // 2
 
     def count():
         source = read_source(editor.saved(), learned.tileset)
@@ -180,10 +185,13 @@ def test_the_brush_asks_for_more_less_or_none_of_its_tile(editor, game, learned)
     editor.take_brush(*game.brush)
     editor.select(game.selection)
     before, counts = editor.text(), {"usual": count()}
-    for amount in "More", "Less", "None":
+    for amount in "Less", "More", "None":
         editor.choose("amount", f"{amount} of the tile in the brush")
         editor.draw()
         counts[amount] = count()
+        if amount == "Less":
+            options = "--region", spelled(game.selection), "--count", f"{name}=..{half_as_many}"
+            assert editor.text() == by_command(editor, town, "--learn", town, *options)
     assert counts["More"] > counts["usual"] > counts["Less"] >= counts["None"]
     assert is_undone_in_one_step(editor, before)
 

@@ -138,18 +138,20 @@ class Intent:
             yield Plan(options, region, note)
             return
         options["tries"] = BRUSH_TRIES
+        by_count, by_step = self._amounts(options, free)
         if amount != "none":
-            for wish in self._amounts(options, free):
-                yield Plan(options | wish, region, note)
+            yield Plan(options | by_count, region, note)
+            yield Plan(options | by_step, region, note)
         if amount == "more":
             return
+        bans = options.get("ban", [])
+        yield Plan(options | {"ban": [*bans, (self.brush, free)]}, region, note)
         # A cell by the edge may have to finish a tree that stands outside.
-        for width in (0, *SEAMS):
-            if (inner := ~_around(~free, width)).any():
-                ban = [*options.get("ban", ()), (self.brush, inner)]
-                yield Plan(options | {"ban": ban}, region, f"{note} {SOME_STAY}" if width else note)
+        for width in SEAMS:
+            inner = ~_around(~free, width)
+            yield Plan(options | by_step | {"ban": [*bans, (self.brush, inner)]}, region, f"{note} {SOME_STAY}")
 
-    def _amounts(self, options: Options, free: Array) -> list[Options]:
+    def _amounts(self, options: Options, free: Array) -> tuple[Options, Options]:
         """One tile of a brush stands for it, since the rest of a tree comes with its first tile."""
         name, is_more = self.brush[0], self.params.amount == "more"
         has_it = np.append(self.tileset.select(name), False)  # the last is for UNDRAWN
@@ -163,7 +165,7 @@ class Intent:
             drawn = int(has_it[result.tiles].sum())
             return drawn > total if is_more else drawn < total
 
-        return [{"counts": options.get("counts", {}) | {name: count}}, {"accept": is_a_step}]
+        return {"counts": options.get("counts", {}) | {name: count}}, {"accept": is_a_step}
 
     def _brush_names(self) -> list[str]:
         if not self.params.brush:

@@ -3,6 +3,7 @@
 import random
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -39,8 +40,7 @@ def redraw(generator: Generator, params: Any, call: Call) -> Redrawn:
         except ProtocolError:
             raise
         except TileloomError as error:
-            if not (sent and isinstance(error, RuleError)):
-                raise type(error)(_in_editor_cells(_in_editor_words(str(error), intent), canvas)) from None
+            raise type(error)(_in_editor_cells(_in_editor_words(str(error), intent), canvas)) from None
     return Redrawn(sent)
 
 
@@ -58,8 +58,9 @@ def _draw(generator: Generator, intent: Intent, seeds: range, call: Call) -> Ite
         yield plan, result
         for seed in seeds[1:]:
             job.request = replace(job.request, seed=seed)
-            [result] = generator.draw(job, call.raise_if_stopped)
-            yield plan, result
+            with suppress(RuleError):  # the designer has the others to choose from
+                [result] = generator.draw(job, call.raise_if_stopped)
+                yield plan, result
         return
     raise clashes[0]
 
