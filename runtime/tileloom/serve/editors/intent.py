@@ -11,6 +11,7 @@ from tileloom.errors import RequestError
 from tileloom.generate.examples.sketch import empty_cells
 from tileloom.generate.result import Map
 from tileloom.maps import UNDRAWN, Array, Grid
+from tileloom.maps.source import Source
 from tileloom.maps.symmetry import SYMMETRIES, images
 from tileloom.serve.editors.canvases import Canvas
 from tileloom.serve.editors.messages import PASSED_ON
@@ -165,7 +166,10 @@ class Intent:
             drawn = int(has_it[result.tiles].sum())
             return drawn > total if is_more else drawn < total
 
-        return {"counts": options.get("counts", {}) | {name: count}}, {"accept": is_a_step}
+        by_step: Options = {"accept": is_a_step}
+        if is_more and self.tileset.stacks and options.get("region") is not None and options["source"].sketch is None:
+            by_step["source"] = _strewn(options["source"], np.flatnonzero(has_it), free, inside + 2 * step)
+        return {"counts": options.get("counts", {}) | {name: count}}, by_step
 
     def _brush_names(self) -> list[str]:
         if not self.params.brush:
@@ -188,6 +192,14 @@ class Intent:
                 raise RequestError(f"the {name} lies outside the map; mark it again")
             path[name] = cells[0].tolist()
         return {"path": [path]}
+
+
+def _strewn(source: Source, stacks: Array, free: Array, count: int) -> Source:
+    """With a sketch that wishes for those stacks in so many of the free cells."""
+    random, wishes = np.random.default_rng(0), np.full(free.shape, UNDRAWN)
+    cells = random.permutation(np.flatnonzero(free))[:count]
+    wishes.flat[cells] = random.choice(stacks, len(cells))
+    return replace(source, sketch=wishes)
 
 
 def _around(region: Array, width: int) -> Array:
