@@ -135,9 +135,11 @@ def test_the_model_that_was_chosen_last_wins(studio, hall):
         studio.choose("Model", "sokoban")
         studio.wait_until_held()
         studio.choose("Model", "tower")
-    assert (studio.glyphs() == hall).all()
+        assert (studio.glyphs() == hall).all()
+    studio.draw()  # which gives the late answer time to do harm
+    assert studio.glyphs().shape == hall.shape
     expect(studio.field("Model")).to_have_value("tower")
-    expect(studio.message).to_be_hidden()
+    expect(studio.error).to_be_hidden()
 
 
 def test_play_during_the_first_drawing_starts_when_there_is_a_map(browser, bundled):
