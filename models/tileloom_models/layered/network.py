@@ -35,12 +35,15 @@ def pick(rows: Tensor, indices: Tensor) -> Tensor:
 
 def surroundings(tokens: Tensor, cells: Tensor, undrawn: Tensor) -> Tensor:
     """[batch, cells, SIDE * SIDE]: the tokens round each cell, with `undrawn` beyond the sides."""
-    margin, width = SIDE // 2, tokens.shape[2]
-    padded = F.pad(tokens - undrawn, (margin,) * 4) + undrawn
-    places = torch.arange(padded.shape[1] * padded.shape[2], device=tokens.device).reshape(padded.shape[1:])
-    corners = places[: tokens.shape[1], :width].flatten()[cells]
+    batch, height, width = tokens.shape
+    # Tokens are only ever picked by index, since that is all that every GPU can do with integers.
+    listed = torch.cat([undrawn.expand(batch, 1), tokens.flatten(1)], dim=1)
+    numbers = torch.arange(1, height * width + 1, device=tokens.device).reshape(height, width)
+    padded = F.pad(numbers, (SIDE // 2,) * 4)  # where in `listed` each cell is
+    places = torch.arange(padded.numel(), device=tokens.device).reshape(padded.shape)
+    corners = places[:height, :width].flatten().index_select(0, cells.flatten()).reshape(cells.shape)
     square = corners[..., None] + places[:SIDE, :SIDE].flatten()
-    return padded.flatten(1).gather(1, square.flatten(1)).reshape(square.shape)
+    return pick(listed.index_select(1, padded.flatten())[..., None], square).reshape(square.shape)
 
 
 def _places(offsets: list[tuple[int, int]]) -> Tensor:
@@ -76,7 +79,7 @@ class Repeats(nn.Module):
 
 
 def _columns(square: Tensor, places: Tensor) -> Tensor:
-    return square.gather(2, places.expand(*square.shape[:2], -1))
+    return square.index_select(2, places)
 
 
 class LayeredMaskGIT(nn.Module):
@@ -133,7 +136,7 @@ class LayeredMaskGIT(nn.Module):
         pooled = coarse = F.avg_pool2d(x.permute(0, 3, 1, 2), 3, stride=2, padding=1).permute(0, 2, 3, 1)
         for block in self.coarse:
             coarse = block(coarse, c)
-        down, across = (torch.arange(length, device=x.device) // 2 for length in x.shape[1:3])
+        down, across = ((torch.arange(length, device=x.device) / 2).int() for length in x.shape[1:3])
         x = x + (coarse - pooled).index_select(2, across).index_select(1, down)
         for block in self.fine[1:]:
             x = block(x, c)
