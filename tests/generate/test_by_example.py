@@ -263,3 +263,9 @@ def test_the_proposer_decides_where_patches_go(learned, side):
     maps = Generator(learned.profile, proposer).generate(6, seed=0, width=32, height=32)
     left, right = np.sum([cells_with(result, WATER) for result in maps], axis=0).reshape(32, 2, 16).sum((0, 2))
     assert left > 2 * right if side == "left" else right > 2 * left
+
+
+def test_a_redraw_whose_masks_clash_says_so(learned, game):
+    everywhere = np.ones((24, 24), bool)
+    with pytest.raises(RuleError):
+        learned.generate(source=game.maps / "village-0.tmx", region=(0, 8, 24, 8), allow=[("land:5", everywhere)])

@@ -8,7 +8,7 @@ from tileloom.maps import Array
 REACH = 2
 OFFSETS = [(y, x) for y in range(-REACH, REACH + 1) for x in range(-REACH, REACH + 1) if 0 < abs(y) + abs(x) <= REACH]
 BESIDE, FARTHER = 1.5, 0.6  # what each neighbour that matches adds to the logarithm of a place's weight
-BEARINGS = np.array([2, 2, 2, 2, 2], np.float32)  # what lying elsewhere in its map takes from it
+BEARINGS = 2.0  # how much it takes from that to lie elsewhere in its map
 UNSEEN = 1e-3  # the weight of a tile that the example lacks
 UNKNOWN = -1  # matches nothing
 CELLS_AT_ONCE = 256

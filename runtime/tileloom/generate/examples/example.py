@@ -42,38 +42,30 @@ class Example:
         self, excerpts: Sequence[Excerpt], things: Sequence[Array], selection: Selection, learned: int
     ) -> None:
         """The first excerpt sets the mix of tiles. `learned` is how many of the whole's tiles the model knows."""
-        lefts = np.cumsum([0, *(excerpt.tiles.shape[1] + 1 for excerpt in excerpts)])
-        shape = max(len(excerpt.tiles) for excerpt in excerpts), lefts[-1]
-        grid, all_things = np.full(shape, UNDRAWN), np.full(shape, NO_THING)  # side by side, a column apart
-        all_bearings, redrawn = np.zeros((*shape, 5), np.float32), np.zeros(shape, bool)
-        self.source_shift = None  # with it, a patch would put back what is there
-        for excerpt, own_things, left in zip(excerpts, things, lefts[:-1], strict=True):
-            rows, columns = excerpt.box
-            place = np.s_[: len(own_things), left : left + own_things.shape[1]]
-            grid[place] = selection.places[excerpt.tiles]
-            all_things[place] = np.where(own_things == NO_THING, NO_THING, own_things + all_things.max() + 1)
-            all_bearings[place] = bearings(*np.mgrid[rows, columns], *excerpt.grid.shape)
-            if excerpt.redrawn is not None:
-                redrawn[place] = excerpt.redrawn[excerpt.box]
-                self.source_shift = np.array([-rows.start, left - columns.start])
-        self.patches = Patches(grid, all_things)
-        self.is_stale = redrawn & (all_things == NO_THING)  # a redraw may move a house, but should not shuffle all else
+        grid = _side_by_side([selection.places[excerpt.tiles] for excerpt in excerpts], UNDRAWN)
+        numbered = [np.where(own == NO_THING, NO_THING, own * len(things) + turn) for turn, own in enumerate(things)]
+        self.patches = Patches(grid, _side_by_side(numbered, NO_THING))
+        first = selection.places[excerpts[0].tiles]
+        counts = np.bincount(first[first != UNDRAWN], minlength=len(selection)) + 0.05
+        self.mix = self.wanted = counts / counts.sum()
 
-        self.mix = self.wanted = _shares(grid[:, : lefts[1]], len(selection))
-        self.displaced: list[Array] = []  # which cells each thing has that lies wholly in the source's region
-        if excerpts[0].redrawn is not None:
-            inside = np.setdiff1d(all_things[redrawn], [NO_THING, *all_things[~redrawn]])
-            self.displaced = [all_things == thing for thing in inside]
-        former = grid[redrawn & (grid != UNDRAWN)]
-        if len(former) and excerpts[0].redrawn is not None:
-            self.wanted = FORMER * np.bincount(former, minlength=len(selection)) / len(former) + (1 - FORMER) * self.mix
+        self.source_shift: Array | None = None  # with it, a patch would put back what is there
+        self.is_stale = np.zeros(grid.shape, bool)  # what a redraw is to replace
+        self.displaced: list[Array] = []  # for each thing that it is to move, which cells that has
+        left = 0
+        for excerpt in excerpts:
+            if excerpt.redrawn is not None:
+                self._note_source(excerpt.box, excerpt.redrawn, left)
+            left += excerpt.tiles.shape[1] + 1
+
         # Counts that saw a small region would draw just what is there.
-        seen = np.where(self.is_stale, UNDRAWN, grid) if 2 * len(former) < np.sum(grid != UNDRAWN) else grid
+        is_hidden = (grid == UNDRAWN) | (self.is_stale & (2 * self.is_stale.sum() < np.sum(grid != UNDRAWN)))
+        all_bearings = [bearings(*np.mgrid[excerpt.box], *excerpt.grid.shape) for excerpt in excerpts]
         stacks = selection.whole.stacks
         looks = stacks.looks[selection.ids] / 255 if stacks else np.zeros((len(selection), LOOK_FEATURES))
         self.feeds = {
-            "example": np.where(seen == UNDRAWN, len(selection), seen)[None],
-            "example_bearings": all_bearings[None],
+            "example": np.where(is_hidden, len(selection), grid)[None],
+            "example_bearings": _side_by_side(all_bearings, 0)[None],
             "tiles": np.minimum(selection.ids, learned)[None],
             "looks": looks.astype(np.float32)[None],
             "mix": self.mix.astype(np.float32)[None],
@@ -85,7 +77,23 @@ class Example:
         twin.is_repeat = True
         return twin
 
+    def _note_source(self, box: Box, free: Array, left: int) -> None:
+        """`left` is where that part of the source lies in the example."""
+        grid, things = self.patches.example, self.patches.things
+        redrawn, (height, width) = np.zeros(grid.shape, bool), free[box].shape
+        redrawn[:height, left : left + width] = free[box]
+        redrawn &= grid != UNDRAWN
+        self.source_shift = np.array([-box[0].start, left - box[1].start])
+        self.is_stale = redrawn & (things == NO_THING)
+        if left == 0 and redrawn.any():  # else the region is to be like another map
+            wholly_inside = np.setdiff1d(things[redrawn], np.append(things[~redrawn], NO_THING))
+            self.displaced = [things == thing for thing in wholly_inside]
+            former = np.bincount(grid[redrawn], minlength=len(self.mix)) / redrawn.sum()
+            self.wanted = FORMER * former + (1 - FORMER) * self.mix
 
-def _shares(tiles: Array, kinds: int) -> Array:
-    counts = np.bincount(tiles[tiles != UNDRAWN], minlength=kinds) + 0.05
-    return counts / counts.sum()
+
+def _side_by_side(arrays: Sequence[Array], filler: int) -> Array:
+    """Each has a column of `filler` after it."""
+    height = max(map(len, arrays))
+    margins = [[(0, height - len(array)), (0, 1), (0, 0)][: array.ndim] for array in arrays]
+    return np.hstack([np.pad(*pair, constant_values=filler) for pair in zip(arrays, margins, strict=True)])

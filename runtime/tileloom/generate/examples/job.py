@@ -22,6 +22,7 @@ from tileloom.generate.prompts import Prompt
 from tileloom.generate.request import Request
 from tileloom.generate.tries import Unfit
 from tileloom.maps import MAX_SIDE, UNDRAWN, Array, Grid
+from tileloom.maps.movement import LEDGES
 from tileloom.maps.source import Source
 
 FIRST_CHOICES = 4  # of examples that must all clash with the rules before the request is refused
@@ -76,7 +77,7 @@ class ExampleJob(Job):
         try:
             first = self._first_narrowed()
         except RuleError:
-            if self.inner.allow == request.allow:
+            if len(self.inner.allow) == len(request.allow):  # no passages were added
                 raise
             self.inner, notes = replace(request, like=None), [NO_PASSAGES]
             first = self._first_narrowed()
@@ -109,6 +110,7 @@ class ExampleJob(Job):
     def _with_passages(self, request: Request, solid: Array, free: Array) -> Request:
         """A way through a tile that is usually solid, such as a door, is kept as it is."""
         source = self.source
+        solid = solid | source.tileset.having("hazard", *LEDGES)[source.tiles]
         if self.sketch:  # the ways go round a painted pond
             solid = np.where(self.sketch.painted, ~source.tileset.walkable[self.sketch.tiles], solid)
         ways = passages(solid, source.locked, free)
