@@ -16,6 +16,7 @@ from tileloom.engine.devices import open_session
 from tileloom.engine.manifest import Manifest, part_path, to_metadata
 from tileloom.errors import FileError, ModelError
 from tileloom.files import PathLike, replacing
+from tileloom_exporter.integers import narrow_integers
 
 OPSET, IR_VERSION = 20, 10
 TOLERANCE, HALF_TOLERANCE = 1e-4, 0.1
@@ -48,6 +49,7 @@ def trace(
         raise ModelError(f"PyTorch cannot export this module: {cause}") from error
     assert program is not None
     graph = program.model_proto
+    narrow_integers(graph, OPSET)
     graph.ir_version = IR_VERSION
     _strip(graph)
     return graph

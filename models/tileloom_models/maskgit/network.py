@@ -37,8 +37,8 @@ class Phase(nn.Module):
         self.row, self.column = (nn.Embedding(length, width) for length in period)
 
     def forward(self, height: int, width: int, origin: Tensor) -> Tensor:
-        y = (origin[:, :1] + torch.arange(height, device=origin.device)) % self.row.num_embeddings
-        x = (origin[:, 1:] + torch.arange(width, device=origin.device)) % self.column.num_embeddings
+        y = (origin[:, 0, None] + torch.arange(height, device=origin.device)) % self.row.num_embeddings
+        x = (origin[:, 1, None] + torch.arange(width, device=origin.device)) % self.column.num_embeddings
         return (self.row(y)[:, :, None] + self.column(x)[:, None]) / 2
 
 
@@ -55,10 +55,11 @@ class Cells(nn.Module):
 
     def forward(self, tokens: Tensor, edges: Tensor) -> Tensor:
         _, height, width = tokens.shape
-        x = self.neighbourhood(self.embedding(tokens).permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
+        tiles = self.embedding(tokens)
+        x = self.neighbourhood(tiles.permute(0, 3, 1, 2)).permute(0, 2, 3, 1)
         # Designers often mirror part of a layout. Only a whole map has mirror images.
-        mirrored = self.embedding(torch.stack([tokens.flip(2), tokens.flip(1), tokens.flip(1, 2)], dim=-1))
-        x = x + self.mirrors(mirrored.flatten(3) * edges.amin(1)[:, None, None, None])
+        mirrored = torch.cat([tiles.flip(2), tiles.flip(1), tiles.flip(1, 2)], dim=-1)
+        x = x + self.mirrors(mirrored * edges.amin(1)[:, None, None, None])
         return x + self.row(height, edges[:, :2])[:, :, None] + self.column(width, edges[:, 2:])[:, None]
 
 
@@ -81,8 +82,9 @@ class MaskGIT(nn.Module):
 
     def forward(self, inputs: Mapping[str, Tensor]) -> Tensor:
         """The exported graph: named inputs -> logits [batch, height, width, tiles]."""
-        codes, last = inputs["style"], self.config.style_codes - 1
-        return self.predict(inputs, self.style.quantiser.lookup(codes.clamp(max=last)) * (codes <= last)[..., None])
+        is_given = inputs["style"] < self.config.style_codes
+        z = self.style.quantiser.lookup(torch.where(is_given, inputs["style"], 0))
+        return self.predict(inputs, z * is_given[..., None])
 
     def predict(self, inputs: Mapping[str, Tensor], z: Tensor) -> Tensor:
         """`z` is [batch, slots, style width], and zero where the style is unspecified."""
