@@ -8,13 +8,22 @@ import numpy as np
 import pytest
 
 from tileloom import Generator
-from tileloom.engine.devices import wheel_clash
+from tileloom.engine.devices import may_have_gpu
+from tileloom.engine.gpus import wheel_clash
 from tileloom.engine.manifest import BUNDLED
 from tileloom.engine.model import Model
+from tileloom.errors import DeviceError
 
-HAS_GPU = Model("tower").device == "cuda"
-needs_gpu = pytest.mark.skipif(not HAS_GPU, reason="needs a real GPU that onnxruntime can use")
-needs_no_gpu = pytest.mark.skipif(HAS_GPU, reason="needs a machine without a GPU")
+
+def has_cuda():
+    try:
+        return Model("tower", device="cuda").device == "cuda"
+    except DeviceError:
+        return False
+
+
+needs_gpu = pytest.mark.skipif(not has_cuda(), reason="needs a real GPU that CUDA can use")
+needs_no_gpu = pytest.mark.skipif(may_have_gpu(), reason="needs a machine without a GPU")
 needs_nvcc = pytest.mark.skipif(not shutil.which("nvcc"), reason="the CUDA stand-in is compiled with nvcc")
 
 
@@ -28,13 +37,16 @@ def stand_in():
 
 
 @needs_no_gpu
-def test_auto_is_quiet_and_cuda_never_falls_back(cli):
+def test_auto_is_quiet_and_a_gpu_never_falls_back(cli):
     quiet = cli("generate", "--seed", 0)
     assert (quiet.stderr, quiet.stdout.count("\n")) == ("", 13)
     assert "cpu (CPUExecutionProvider)" in cli("info").stdout
-    refused = cli("generate", "--device", "cuda")
+    refused = cli("generate", "--device", "gpu")
     assert (refused.returncode, refused.stdout, refused.stderr.count("\n")) == (1, "", 1)
-    assert "--device cpu" in refused.stderr
+    assert all(words in refused.stderr for words in ("CUDA: ", "WebGPU: ", "--device cpu"))
+    for device in "cuda", "webgpu":
+        with pytest.raises(DeviceError, match="--device cpu"):
+            Generator.load("tower", device)
 
 
 def test_telemetry_is_off_before_onnxruntime_is_imported():
@@ -55,30 +67,29 @@ def test_clashing_wheels_are_spotted(monkeypatch):
     assert "pip uninstall -y onnxruntime onnxruntime-gpu" in wheel_clash()
 
 
-@pytest.mark.parametrize("name", ["tower", "sokoban"])
+@pytest.mark.parametrize("name", ["tower", "sokoban", "sokoban-world"])
 @needs_nvcc
 def test_cuda_leaves_no_node_to_the_cpu(stand_in, name):
     assert stand_in("--placement", BUNDLED / f"{name}.onnx").stdout.endswith(": none\n")
 
 
 @needs_nvcc
-def test_the_binding_code_runs_with_and_without_cuda_graphs(stand_in, own_model):
+def test_gpu_takes_cuda_and_draws_with_and_without_cuda_graphs(stand_in, own_model):
     code = f"""
 from tileloom import Generator
 for graphs in (False, True):
-    generator = Generator.load({str(own_model)!r}, "cuda", cuda_graphs=graphs)
+    generator = Generator.load({str(own_model)!r}, "gpu", cuda_graphs=graphs)
     maps = [m for width in range(5, 20) for m in generator.generate(1 + width % 5, width=width, steps=3)]
-    print(generator.device, len(maps), len(generator.network.model._buffers.bindings))
+    print(generator.device, len(maps))
+print(len(generator.network.model._replays.replays))
 """
     done = stand_in(sys.executable, "-c", code)
-    assert done.stdout == "cuda 45 12\n" * 2, done.stderr
+    assert done.stdout == "cuda 45\ncuda 45\n12\n", done.stderr
 
 
 @needs_nvcc
-def test_cuda_without_cudnn_is_refused_at_load_and_auto_takes_the_cpu(stand_in):
-    command = (sys.executable, "-m", "tileloom", "info")
-    assert "cpu (CPUExecutionProvider)" in stand_in(*command).stdout
-    refused = stand_in(*command, "--device", "cuda").stderr
+def test_cuda_without_cudnn_is_refused_at_load(stand_in):
+    refused = stand_in(sys.executable, "-m", "tileloom", "info", "--device", "cuda").stderr
     assert refused.count("\n") == 1 and "cuDNN" in refused and "`cuda` extra" in refused
 
 

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 @device_option
 def command(model: str, device: str) -> None:
     """Show a model's tiles and conditions, and the device that really runs it."""
-    from tileloom.engine.devices import onnxruntime, wheel_clash
+    from tileloom.engine.gpus import onnxruntime, wheel_clash
     from tileloom.engine.manifest import bundled_names, reading
     from tileloom.engine.model import Model
     from tileloom.generate.profile import KIND, Profile

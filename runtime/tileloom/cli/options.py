@@ -9,9 +9,9 @@ from tileloom.errors import RequestError
 
 device_option = click.option(
     "--device",
-    type=click.Choice(["auto", "cpu", "cuda"]),
+    type=click.Choice(["auto", "cpu", "gpu", "cuda", "webgpu"]),
     default="auto",
-    help="auto picks CUDA if it works; cuda never falls back.",
+    help="gpu is cuda, or else webgpu, and never the CPU. auto takes a GPU for long jobs, if it proves faster.",
 )
 threads_option = click.option("--threads", type=click.IntRange(1), help="How many cores to use. The default is all.")
 

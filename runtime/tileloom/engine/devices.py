@@ -1,24 +1,25 @@
 """Opening an onnxruntime session on the device that was asked for, and knowing which one it really got."""
 
-import ctypes
-import io
 import os
-import sys
+import re
+import threading
 from collections.abc import Mapping
-from contextlib import redirect_stdout, suppress
-from functools import cache
-from typing import Any
+from contextlib import suppress
 
 import numpy as np
 import onnxruntime
 from onnxruntime.capi import onnxruntime_pybind11_state as errors
 
+from tileloom.engine.gpus import GPUS, Gpu
 from tileloom.errors import DeviceError, unknown
+from tileloom.maps import Array
 
-DEVICES = ("auto", "cpu", "cuda")
-CPU, CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+DEVICES = ("auto", "cpu", "gpu", *GPUS)
+CPU = "CPUExecutionProvider"
 FATAL_ONLY = 4
-TRIAL_SIZE = 5
+BLANK_SIZE = 5
+FAILURES = (RuntimeError, errors.Fail, errors.NotImplemented, errors.RuntimeException, errors.EPFail)
+gpu_lock = threading.RLock()  # all WebGPU sessions write to one queue of commands
 
 
 def cores() -> int:
@@ -26,61 +27,35 @@ def cores() -> int:
 
 
 def open_session(graph: bytes, device: str, threads: int) -> onnxruntime.InferenceSession:
-    """`cuda` raises a DeviceError where `auto` would use the CPU."""
+    """`auto` opens on the CPU, where all work starts. A GPU that cannot be used raises a DeviceError."""
     if device not in DEVICES:
         raise unknown("device", device, DEVICES)
-    if device != "cpu":
+    if device in ("auto", "cpu"):
+        return onnxruntime.InferenceSession(graph, session_options(threads), providers=[CPU], enable_fallback=False)
+    reasons = []
+    for gpu in GPUS.values() if device == "gpu" else [GPUS[device]]:
         try:
-            return open_cuda_session(graph)
-        except DeviceError:
-            if device == "cuda":
-                raise
-    return onnxruntime.InferenceSession(graph, _options(threads), providers=[CPU], enable_fallback=False)
+            return _open_on_gpu(graph, gpu)
+        except DeviceError as error:
+            reasons.append(f"{gpu.title}: {error}")
+    raise DeviceError(f"the GPU cannot be used. {'. '.join(reasons)}. Or use --device cpu")
 
 
-def open_cuda_session(
-    graph: bytes, axes: Mapping[str, int] | None = None, **provider_options: Any
-) -> onnxruntime.InferenceSession:
-    """`axes` fixes free axes by name."""
-    _prepare_cuda()
-    options = _options(1)
-    for axis, size in (axes or {}).items():
-        options.add_free_dimension_override_by_name(axis, size)
-    fix = "install Tileloom's `cuda` extra and an NVIDIA driver for CUDA 13, or use --device cpu"
-    providers = [(CUDA, {"use_tf32": 0, "cudnn_conv_algo_search": "HEURISTIC", **provider_options})]
-    try:
-        session = onnxruntime.InferenceSession(graph, options, providers=providers, enable_fallback=False)
-        # The GPU wheel runs on the CPU, without raising, when its CUDA libraries do not load.
-        if CUDA not in session.get_providers():
-            raise DeviceError(f"CUDA's libraries did not load; {fix}")
-        if axes is None:  # cuDNN loads, and a card too old for the kernels shows, only in the first pass
-            session.run(None, {spec.name: _zeros(spec) for spec in session.get_inputs()})
-    except (RuntimeError, errors.Fail, errors.NotImplemented, errors.RuntimeException, errors.EPFail) as error:
-        reason = str(error).strip().splitlines()[0].rpartition("Status Message: ")[2][:200]
-        raise DeviceError(f"CUDA did not start ({reason}); {fix}") from None
-    return session
+def may_have_gpu() -> bool:
+    """A quick look, which starts no GPU."""
+    onnxruntime.set_default_logger_severity(FATAL_ONLY)
+    for gpu in GPUS.values():
+        with suppress(DeviceError, *FAILURES), gpu_lock:
+            gpu.find()
+            return True
+    return False
 
 
-def wheel_clash() -> str | None:
-    """What to do, if several onnxruntime wheels are installed over each other."""
-    from importlib.metadata import packages_distributions
-
-    wheels = sorted(set(packages_distributions().get("onnxruntime", [])))
-    if len(wheels) < 2:
-        return None
-    return (
-        f"{' and '.join(wheels)} are installed over each other;"
-        f" run `pip uninstall -y {' '.join(wheels)}`, then install just one of them"
-    )
+def device_of(session: onnxruntime.InferenceSession) -> str:
+    return next((name for name, gpu in GPUS.items() if gpu.provider in session.get_providers()), "cpu")
 
 
-def _zeros(spec: onnxruntime.NodeArg) -> np.ndarray:
-    kind = spec.type.removeprefix("tensor(").removesuffix(")")
-    shape = [size if isinstance(size, int) else TRIAL_SIZE for size in spec.shape]
-    return np.zeros(shape, "float32" if kind == "float" else kind)
-
-
-def _options(threads: int) -> onnxruntime.SessionOptions:
+def session_options(threads: int) -> onnxruntime.SessionOptions:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = threads
     options.log_severity_level = FATAL_ONLY
@@ -88,15 +63,33 @@ def _options(threads: int) -> onnxruntime.SessionOptions:
     return options
 
 
-@cache
-def _prepare_cuda() -> None:
-    if CUDA not in onnxruntime.get_available_providers():
-        fix = wheel_clash() or "replace it with onnxruntime-gpu, or use --device cpu"
-        raise DeviceError(f"this onnxruntime was built without CUDA; {fix}")
-    try:
-        ctypes.CDLL("nvcuda.dll" if sys.platform == "win32" else "libcuda.so.1")
-    except OSError:
-        raise DeviceError("no NVIDIA driver was found; install one for CUDA 13, or use --device cpu") from None
+def blank_feeds(session: onnxruntime.InferenceSession, sizes: Mapping[str, int]) -> dict[str, Array]:
+    """Zeros for every input. `sizes` names free axes, and the others are short."""
+    feeds = {}
+    for spec in session.get_inputs():
+        kind = spec.type.removeprefix("tensor(").removesuffix(")")
+        shape = [axis if isinstance(axis, int) else sizes.get(axis, BLANK_SIZE) for axis in spec.shape]
+        feeds[spec.name] = np.zeros(shape, "float32" if kind == "float" else kind)
+    return feeds
+
+
+def reason_of(error: Exception) -> str:
+    """onnxruntime's message on one line, without the place in its source."""
+    reason = re.split(r"Status Message: |was false\. ", str(error))[-1]
+    return " ".join(reason.split())[:200]
+
+
+def _open_on_gpu(graph: bytes, gpu: Gpu) -> onnxruntime.InferenceSession:
     onnxruntime.set_default_logger_severity(FATAL_ONLY)
-    with redirect_stdout(io.StringIO()), suppress(OSError):  # it prints its failures, and stdout may be a protocol
-        onnxruntime.preload_dlls()
+    try:
+        with gpu_lock:
+            session = gpu.open(graph, session_options(1))
+            # onnxruntime runs on the CPU, without raising, when a provider's libraries do not load.
+            if gpu.provider not in session.get_providers():
+                raise DeviceError(f"its libraries did not load; {gpu.fix}")
+            session.run(None, blank_feeds(session, {}))  # some libraries and kernels only load in the first pass
+    except FAILURES as error:
+        if "requires f16" in str(error):
+            raise DeviceError("this GPU has no 16-bit floats; export the model without --half") from None
+        raise DeviceError(f"it did not start ({reason_of(error)}); {gpu.fix}") from None
+    return session

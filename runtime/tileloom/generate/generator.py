@@ -61,7 +61,7 @@ class Generator:
     def load(
         cls, model: PathLike = "tower", device: str = "auto", threads: int | None = None, cuda_graphs: bool = False
     ) -> "Generator":
-        """`model` is a bundled name or the path of an exported model; `device` is auto, cpu or cuda.
+        """`model` is a bundled name or the path of an exported model; `device` is auto, cpu, gpu, cuda or webgpu.
 
         A palette beside the model, in NAME.palette.toml, is loaded with it.
         """
@@ -104,7 +104,7 @@ class Generator:
 
     @property
     def device(self) -> str:
-        """The device really in use."""
+        """The device really in use. With `auto` it is the CPU, though a long job may move to a GPU."""
         return self.network.device
 
     @takes_fields_of(Request)
@@ -183,9 +183,12 @@ class Generator:
         drawings = (Pipeline(job, map_seed(seed, i), on_step and partial(on_step, i)).run() for i in numbers)
         if job.profile.examples or (len(numbers) == 1 and job.is_whole):
             return (run_alone(drawing, self.network.forward_alone) for drawing in drawings)
-        capacity = self.network.capacity
+        network = self.network
+        if isinstance(network, OnnxNetwork):
+            network = network.for_work(len(numbers) * int(job.region.sum()) * job.sampling.steps)
+        capacity = network.capacity
         per_lane = max(1, min(capacity.cells // job.region.size, len(numbers) // (capacity.workers + 1)))
-        return run_together(drawings, self.network.forward, capacity, per_lane, on_pass)
+        return run_together(drawings, network.forward, capacity, per_lane, on_pass)
 
     def _job(self, request: Request, profile: Profile) -> Job:
         if not profile.examples:

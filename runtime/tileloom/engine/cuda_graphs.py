@@ -1,4 +1,4 @@
-"""Running a CUDA session on inputs and outputs that stay allocated on the device."""
+"""Replaying CUDA graphs, each of which needs a session of fixed shapes, and buffers that stay on the device."""
 
 from collections import OrderedDict
 from collections.abc import Mapping
@@ -7,14 +7,15 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import onnxruntime
 
-from tileloom.engine.devices import open_cuda_session
+from tileloom.engine.devices import session_options
+from tileloom.engine.gpus import open_cuda
 from tileloom.maps import Array
 
 MAX_SHAPES = 12
 
 
-class Binding:
-    """Device buffers for one set of input shapes."""
+class Replay:
+    """For one set of input shapes."""
 
     def __init__(self, session: onnxruntime.InferenceSession, feeds: Mapping[str, Array]) -> None:
         self.session = session
@@ -32,33 +33,34 @@ class Binding:
         return self.binding.copy_outputs_to_cpu()
 
 
-class DeviceBuffers:
-    """Bindings for the shapes used last. With `graphs`, each has a session of its own that replays a CUDA graph."""
+class CudaGraphs:
+    """Replays for the shapes used last."""
 
-    def __init__(self, session: onnxruntime.InferenceSession, graph: bytes, graphs: bool) -> None:
-        self.session, self.graph, self.graphs = session, graph, graphs
-        self.bindings: OrderedDict[tuple[tuple[int, ...], ...], Binding] = OrderedDict()
-        self.thread = ThreadPoolExecutor(1)  # buffers serve one pass at a time, and a CUDA graph one thread
+    def __init__(self, session: onnxruntime.InferenceSession, graph: bytes) -> None:
+        self.inputs, self.graph = {spec.name: spec.shape for spec in session.get_inputs()}, graph
+        self.replays: OrderedDict[tuple[tuple[int, ...], ...], Replay] = OrderedDict()
+        self.thread = ThreadPoolExecutor(1)  # a CUDA graph belongs to one thread
 
     def run(self, feeds: Mapping[str, Array]) -> list[Array]:
         return self.thread.submit(self._run, {name: np.ascontiguousarray(a) for name, a in feeds.items()}).result()
 
     def _run(self, feeds: Mapping[str, Array]) -> list[Array]:
         shapes = tuple(array.shape for array in feeds.values())
-        if shapes not in self.bindings:
-            if len(self.bindings) == MAX_SHAPES:
-                self.bindings.popitem(last=False)
-            self.bindings[shapes] = Binding(self._session_for(feeds), feeds)
-        self.bindings.move_to_end(shapes)
-        return self.bindings[shapes].run(feeds)
+        if shapes not in self.replays:
+            if len(self.replays) == MAX_SHAPES:
+                self.replays.popitem(last=False)
+            self.replays[shapes] = Replay(self._session_for(feeds), feeds)
+        self.replays.move_to_end(shapes)
+        return self.replays[shapes].run(feeds)
 
     def _session_for(self, feeds: Mapping[str, Array]) -> onnxruntime.InferenceSession:
-        if not self.graphs:
-            return self.session
-        axes = {
+        options = session_options(1)
+        sizes = {
             axis: size
-            for spec in self.session.get_inputs()
-            for axis, size in zip(spec.shape, feeds[spec.name].shape, strict=True)
+            for name, axes in self.inputs.items()
+            for axis, size in zip(axes, feeds[name].shape, strict=True)
             if isinstance(axis, str)
         }
-        return open_cuda_session(self.graph, axes, enable_cuda_graph=1)
+        for axis, size in sizes.items():
+            options.add_free_dimension_override_by_name(axis, size)
+        return open_cuda(self.graph, options, enable_cuda_graph=1)
