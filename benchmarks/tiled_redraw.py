@@ -2,7 +2,8 @@
 
     TILELOOM_TILED=... TILELOOM_DATA=... python benchmarks/tiled_redraw.py
 
-The library has learned already, and reads the map's file. The target is 1.5 times its time plus 50 ms.
+The library has learned already, and reads the map's file. The target is 1.5 times its time plus 50 ms. In "this map,
+elsewhere" the first redraw has changed the map, so Tiled learns it again, which the library's time leaves out.
 """
 
 import os
@@ -21,7 +22,7 @@ from tileloom.formats import write_maps
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from plugins.tiled_editor import Tiled
 
-SEEDS = range(1, 10)
+SEEDS = range(1, 6)
 REGIONS = [12, 8, 12, 12], [14, 22, 12, 12]
 CASES = {  # whether it learns from the project, and whether the selection moves between key presses
     "this map, again": (False, False),

@@ -70,6 +70,41 @@ def test_a_tileset_and_a_layer_that_the_map_lacks_are_added(editor, game, kept):
     assert editor.text() == before and editor.evaluate("tiled.openAssets.length") == 1
 
 
+SHAPES = """<object id="90" x="4" y="30"><polygon points="0,0 140,6 130,20 2,14"/></object>
+    <object id="91" name="pond" x="8" y="64" width="40" height="50"><ellipse/>
+        <properties><property name="depth" type="int" value="2"/></properties></object>
+    <object id="92" x="0" y="24"><polyline points="0,0 152,0"/></object>
+    <object id="93" x="100" y="60" width="50" height="20" rotation="30"/>"""
+
+
+@pytest.mark.parametrize("orientation", ["orthogonal", "isometric"])
+def test_collision_objects_of_any_shape_are_cut_as_in_a_file(editor, orientation):
+    reopen(editor, 'name="Collisions">', f'name="Collisions">{SHAPES}')
+    reopen(editor, "orthogonal", orientation)
+    editor.select(SELECTION)
+    before = editor.text()
+    editor.draw()
+    [drawn] = Generator.learn(editor.path).generate(1, 1, source=editor.path, region=SELECTION)
+    drawn.save(expected := editor.path.with_name(".expected.tmx"))
+    assert editor.text() == editor.text(expected)
+    editor.undo()
+    assert editor.text() == before
+
+
+def test_a_project_gives_the_folders_to_learn_from(game, tmp_path):
+    project = game.folder / "game.tiled-project"
+    project.write_text(json.dumps({"folders": ["maps"]}))
+    (game.folder / "elsewhere").mkdir()
+    town = (game.maps / "town.tmx").rename(game.folder / "elsewhere/town.tmx")
+    with Tiled(tmp_path, "--project", project) as editor:
+        editor.start_on(town, project=True)
+        editor.select(SELECTION)
+        editor.draw()
+        [drawn] = Generator.learn(game.maps).generate(1, 1, source=town, region=SELECTION)
+        drawn.save(expected := town.with_name(".expected.tmx"))
+        assert editor.text() == editor.text(expected)
+
+
 def test_an_infinite_map_grows_to_hold_a_selection_and_messages_use_its_cells(editor):
     editor.select()
     editor.evaluate("(map.resize(Qt.size(80, 80), Qt.point(40, 30), false), map.infinite = true)")

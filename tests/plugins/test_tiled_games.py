@@ -29,10 +29,10 @@ GAMES = {
         art="gfx",
         folder="outdoor",
         maps=["route1", "azure_town", "timber_town"],
-        selection=[12, 8, 16, 16],
-        hole=[16, 14, 8, 6],
-        ends=[[13, 8], [12, 22]],
-        brush=("core_outdoor", 1024),
+        selection=[28, 26, 16, 12],
+        hole=[30, 29, 6, 4],
+        ends=[[26, 30], [42, 30]],
+        brush=("core_outdoor", 1246),
     ),
     "source-of-mana": Game(
         art="data/graphics",
@@ -132,7 +132,7 @@ def test_the_projects_maps_fill_what_was_erased_and_not_saved(editor, game):
 
 def test_a_sketch_is_finished(editor, game):
     x, y, _, _ = game.selection
-    editor.evaluate(f"map.resize(Qt.size(30, 26), Qt.point({2 - x}, {-y - 6}), true)")
+    editor.evaluate(f"map.resize(Qt.size(30, 26), Qt.point({2 - x}, {16 - y}), true)")
     editor.erase([0, 0, 30, 18])
     sketch, before = editor.saved(), editor.text()
     editor.draw("sketch")
@@ -192,7 +192,7 @@ def test_the_brush_asks_for_more_less_or_none_of_its_tile(editor, game, learned)
         if amount == "Less":
             options = "--region", spelled(game.selection), "--count", f"{name}=..{half_as_many}"
             assert editor.text() == by_command(editor, town, "--learn", town, *options)
-    assert counts["More"] > counts["usual"] > counts["Less"] >= counts["None"]
+    assert counts["More"] > counts["usual"] > counts["Less"] > counts["None"] == 0
     assert is_undone_in_one_step(editor, before)
 
 

@@ -11,8 +11,9 @@ COUNTERS = re.compile(r' next(layer|object)id="\d+"')
 
 
 class Tiled(Editor):
-    def __init__(self, folder):
-        command, extensions = [launcher("TILELOOM_TILED"), "--new-instance"], folder / "config/tiled/extensions"
+    def __init__(self, folder, *arguments):
+        command = [launcher("TILELOOM_TILED"), "--new-instance", *arguments]
+        extensions = folder / "config/tiled/extensions"
         write_text(extensions / "~driver/driver.mjs", (DRIVERS / "tiled.mjs").read_text())  # `~` loads it last
         super().__init__(folder, command, tiled.EXTENSION, extensions / "tileloom")
         self.path = None

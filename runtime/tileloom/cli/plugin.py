@@ -28,7 +28,7 @@ def install_plugin(editor: str, folder: Path | None, python: str | None, force: 
 
     if editor == "tiled":
         source, target = tiled.EXTENSION, (folder or tiled.extensions_folder()) / "tileloom"
-        next_step = "start Tiled and choose Map > Draw with Tileloom"
+        next_step = "start Tiled, open a map, select some cells and press F4"
     else:
         source, target = godot.ADDON, godot.addon_folder(folder or Path())
         next_step = "turn on Tileloom in Project > Project Settings > Plugins"

@@ -1,7 +1,9 @@
 """The open map as a source to draw from, whichever way the plugin has given it."""
 
 from abc import ABC, abstractmethod
-from dataclasses import replace
+from copy import copy
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -9,7 +11,8 @@ from typing import Any
 import numpy as np
 
 from tileloom.errors import FileError, RequestError, listed
-from tileloom.formats.sources import layered_source
+from tileloom.files import read_bytes
+from tileloom.formats.sources import layered_source, stamp_of
 from tileloom.formats.stacks.editors import check_editor, editor_of
 from tileloom.formats.stacks.opening import as_file
 from tileloom.formats.stacks.redrawing import Painter
@@ -17,6 +20,7 @@ from tileloom.generate.examples.sketch import empty_cells
 from tileloom.generate.result import Map
 from tileloom.maps import MAX_SIDE, UNDRAWN, Array, Grid
 from tileloom.maps.source import Source
+from tileloom.maps.stacks import Stacks
 from tileloom.maps.tileset import TileSet
 from tileloom.serve import editing
 from tileloom.serve.editors.messages import Rects
@@ -25,6 +29,21 @@ from tileloom.serve.messages import EditorTile, Stroke
 
 SIDES = ("left", "top", "right", "bottom")
 OPEN_MAPS = {"tiled": "OpenTiledMap", "godot": "OpenScene"}  # each in the module of its editor's name
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """Two are equal if the file was not written in between, as when a designer asks for more variations."""
+
+    path: Path
+    layer: str
+    version: object
+    stacks: Stacks | None
+    tileset: TileSet = field(compare=False)
+
+    @classmethod
+    def of(cls, path: Path, layer: str, tileset: TileSet) -> "Snapshot":
+        return cls(path, layer, (read_bytes(path), stamp_of(path)), tileset.stacks, tileset)
 
 
 class Canvas(ABC):
@@ -65,15 +84,16 @@ class Canvas(ABC):
 class LayeredCanvas(Canvas):
     def __init__(self, params: Any, tileset: TileSet) -> None:
         """`params` are RedrawParams."""
-        self.map = _open(Path(params.file), params.layer, tileset)
+        self.map, self.source = _read(Snapshot.of(Path(params.file), params.layer, tileset))
         height, width = self.map.layered.fixed.shape
         left, top, right, bottom = margins = self._margins(params, width, height)
         if max(left + width + right, top + height + bottom) > MAX_SIDE:
             size = f"{left + width + right}x{top + height + bottom}"
             raise RequestError(f"the map would be {size} cells, and the limit is {MAX_SIDE} a side")
         if any(margins):
+            self.map = copy(self.map)
             self.map.grow(*margins)
-        self.source = layered_source(as_file(self.map.layered, tileset))
+            self.source = layered_source(as_file(self.map.layered, tileset))
         assert self.source.tileset.stacks
         self.empty = empty_cells(self.source.tiles, self.source.tileset.stacks)
         self.added = np.pad(np.zeros((height, width), bool), ((top, bottom), (left, right)), constant_values=True)
@@ -167,11 +187,14 @@ def cells_of(rects: Rects) -> Array:
     return np.concatenate([np.zeros((0, 2), int), *blocks])
 
 
-def _open(path: Path, layer: str, tileset: TileSet) -> OpenMap:
+@lru_cache(1)
+def _read(snapshot: Snapshot) -> tuple[OpenMap, Source]:
+    path, tileset = snapshot.path, snapshot.tileset
     assert tileset.stacks
     project, editor = tileset.stacks.project, editor_of(path)
     if editor not in OPEN_MAPS:
         raise FileError(f"{path} is neither a map of Tiled nor a scene of Godot")
     check_editor(path, editor, project)
-    open_map = getattr(import_module(f"tileloom.serve.editors.{editor}"), OPEN_MAPS[editor])
-    return open_map(path, layer, project.chosen_layers)
+    open_map_type = getattr(import_module(f"tileloom.serve.editors.{editor}"), OPEN_MAPS[editor])
+    open_map = open_map_type(path, snapshot.layer, project.chosen_layers)
+    return open_map, layered_source(as_file(open_map.layered, tileset))

@@ -25,7 +25,7 @@ class OpenMap(ABC):
 
     @abstractmethod
     def grow(self, left: int, top: int, right: int, bottom: int) -> None:
-        """Give `layered` so many empty cells at each side."""
+        """Replace `layered` by one with so many empty cells at each side. A shallow copy must stay as it was."""
 
     @abstractmethod
     def edits(self, content: Layers, drawn: Array) -> dict[str, Any]:
