@@ -25,13 +25,13 @@ ODDS = (0.1, 50)  # the bounds of a tile's chance over its usual one, so that no
 # The weights in a patch's score, which is in logits:
 EXPECTED = 26.0  # of the logarithm of those odds, in its mean cell
 SHORT = 6.0  # of the map's shortfall of its mean tile
-OWED = 5.5  # of the square root of how many kinds of tile it has that the map is owed, which a house has most of
+OWED = 14.0  # of the square root of how many kinds of tile it has that the map is owed, which a house has most of
 TROUBLE = 20.0  # of its kinds of tile having lain at dead ends
 USED = 4.0  # of how often its mean cell has been placed
 FAILED = 0.5  # a patch that the rules refuse counts as this much of a use
-WHIM, WHIM_SIDE = 1.5, 8  # each block of the example starts with up to so many uses, so that seeds differ
+NOISE = 1.0  # the scale of the noise that is added to it
+FIRST_NOISE = 4.0  # the first patch decides much of the rest, so seeds must differ in it
 MOVES = np.argwhere(np.ones((13, 13))) - 6  # how a redraw may move a thing
-MOVE_WHIM = 3.0  # the scale of the noise in a move's score
 
 Ask = Callable[[Canvas, Array], Drawing[Array]]  # the proposer's logits [cells, tiles] for some cells
 
@@ -41,8 +41,7 @@ class Layout:
 
     def __init__(self, example: Example, shortfall: Shortfall, rng: np.random.Generator) -> None:
         self.mix, self.patches, self.shortfall, self.rng = example.mix, example.patches, shortfall, rng
-        y, x = np.indices(example.is_stale.shape) // WHIM_SIDE
-        self.uses = example.is_stale + WHIM * rng.random(y.shape)[y, x]  # of each of the example's cells
+        self.uses = example.is_stale.astype(float)  # of each of the example's cells
         # From a patch's place in the map to its place in the example. Two with one shift would make a large copy.
         self.source_shift = example.source_shift
         self.shifts = [] if self.source_shift is None else [self.source_shift]
@@ -63,7 +62,8 @@ class Layout:
 
         worth = yield from self._expected(canvas, cells, allowed, ask)
         worth += SHORT * self.shortfall.logits(canvas) + len(place) * self._asked_by_rules(canvas, cells)
-        scores = worth[rows, tiles].mean(1) + self.rng.gumbel(size=len(tiles))
+        noise = NOISE + FIRST_NOISE / (1 + len(self.shifts)) ** 2
+        scores = worth[rows, tiles].mean(1) + noise * self.rng.gumbel(size=len(tiles))
         scores += OWED * np.sqrt(_sum_over(kinds, self.shortfall.owed(canvas).clip(0, 1)))
         scores -= TROUBLE * _sum_over(kinds, self.trouble)
         scores -= USED * sliding_window_view(self.uses, place.shape)[tuple(origins.T)].mean((1, 2))
@@ -83,7 +83,7 @@ class Layout:
         cells = np.unique(targets)
         allowed = from_bit_sets([canvas.choices[cell] for cell in cells.tolist()], len(self.mix))
         worth = yield from self._expected(canvas, cells, allowed, ask)
-        scores = worth[np.searchsorted(cells, targets), tiles].mean(1) + MOVE_WHIM * self.rng.gumbel(size=len(shifts))
+        scores = worth[np.searchsorted(cells, targets), tiles].mean(1) + NOISE * self.rng.gumbel(size=len(shifts))
         scores[(shifts == self.source_shift).all(1)] = -np.inf
         self._place_first(canvas, ((thing, shift) for shift in shifts[np.argsort(-scores)]))
 
