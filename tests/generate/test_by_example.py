@@ -244,7 +244,7 @@ def test_a_redraw_round_a_building_has_one_again(terrace):
 
 
 class WaterOnOneSide(Counted):
-    """It expects no water near the other side, but only when it is asked about a patch's square of cells."""
+    """It expects no pond near the other side, but only when it is asked about a patch's square of cells."""
 
     def __init__(self, side, water):
         self.side, self.water = side, water
@@ -259,7 +259,7 @@ class WaterOnOneSide(Counted):
 
 @pytest.mark.parametrize("side", ["left", "right"])
 def test_the_proposer_decides_where_patches_go(learned, side):
-    proposer = WaterOnOneSide(side, learned.tileset.select(f"land:{WATER - 1}"))
+    proposer = WaterOnOneSide(side, learned.tileset.select([f"land:{WATER - 1}", f"land:{SAND - 1}"]))
     maps = Generator(learned.profile, proposer).generate(6, seed=0, width=32, height=32)
     left, right = np.sum([cells_with(result, WATER) for result in maps], axis=0).reshape(32, 2, 16).sum((0, 2))
     assert left > 2 * right if side == "left" else right > 2 * left

@@ -72,6 +72,7 @@ class Layout:
 
     def move(self, canvas: Canvas, thing: Array, ask: Ask) -> Drawing[None]:
         """Give a thing of the source a new place nearby, or else its old one. Patches would seldom leave it room."""
+        assert self.source_shift is not None
         shifts, tiles = self.source_shift + MOVES, self.patches.example[thing]
         targets = np.argwhere(thing) - shifts[:, None]  # [shifts, cells, 2]
         is_inside = ((targets >= 0) & (targets < canvas.kept.shape)).all((1, 2))
