@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from tileloom import Request
+from tileloom import Generator, Request
 from tileloom.errors import FileError, RequestError, RuleError
 from tileloom_plugins.python.client import ServerError, StdioClient
 
@@ -47,9 +47,12 @@ def test_mistakes_are_named(tower, options, message):
         tower.generate(**options)
 
 
-def test_a_game_with_ladders_is_not_taken_for_a_walk(caves):
-    with pytest.raises(RequestError, match="have a ladder, so say how the player moves"):
-        caves.generate(path="left:right")
+def test_a_game_with_ladders_or_with_ground_under_a_sky_is_not_taken_for_a_walk(caves, tmp_path):
+    (tmp_path / "level.txt").write_text("..........\n" * 5 + "...##.....\n" + "######..##\n")
+    for generator in caves, Generator.learn(tmp_path / "level.txt"):
+        with pytest.raises(RequestError, match="seen from the side, so choose a movement"):
+            generator.generate(path="left:right")
+        assert generator.generate(seed=0, path="left:right", movement="walk")[0].routes
 
 
 @pytest.mark.parametrize(

@@ -10,6 +10,7 @@ from tileloom.maps.room_grid import find_room_grid
 from tileloom.maps.tileset import TileSet
 
 CONNECTED_SHARE = 0.8
+MORE_GROUND_THAN_SKY = 0.4  # as shares of the bottom row and the top one that are solid
 
 
 def usual_profile(grids: Sequence[Grid], tileset: TileSet) -> Profile:
@@ -28,4 +29,19 @@ def usual_profile(grids: Sequence[Grid], tileset: TileSet) -> Profile:
     if room_grid:  # a map of one room has no space for the void
         counts = {name: count for name, count in counts.items() if not room_grid.is_void[tileset.id(name)]}
     connected = bool((measures.pieces == 1).mean() >= CONNECTED_SHARE and not tileset.walkable.all())
-    return Profile(tileset, width, height, room_grid=room_grid, connected=connected, counts=counts)
+    return Profile(
+        tileset,
+        width,
+        height,
+        room_grid=room_grid,
+        side_view=is_side_view(grids, tileset),
+        connected=connected,
+        counts=counts,
+    )
+
+
+def is_side_view(grids: Sequence[Grid], tileset: TileSet) -> bool:
+    """Such maps have ground at the bottom, and air at the top."""
+    is_solid = tileset.having("wall")
+    differences = [is_solid[grid[-1]].mean() - is_solid[grid[0]].mean() for grid in grids]
+    return bool(sum(differences) >= MORE_GROUND_THAN_SKY * len(grids))

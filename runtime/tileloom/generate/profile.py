@@ -63,6 +63,7 @@ class Profile:
     fixed_size: bool = False  # the graph takes the default size only, which is then the window too
     period: tuple[int, int] | None = None  # rows and columns, where maps are laid out on a grid of screens or rooms
     room_grid: RoomGrid | None = field(default=None, repr=False, kw_only=True)
+    side_view: bool = field(default=False, kw_only=True)  # a guess, so that a path is not taken for a walk in the air
     conditions: tuple[Condition, ...] = ()
     style_slots: int = 0
     style_codes: int = 0  # the size of each style slot's codebook; this value itself means "unspecified"
@@ -78,7 +79,7 @@ class Profile:
             check_number(name, getattr(self, name), 2, MAX_SIDE)
         for name in ("style_slots", "style_codes"):
             check_number(name, getattr(self, name), 0, 2**16)
-        for name in ("fixed_size", "connected"):
+        for name in ("fixed_size", "side_view", "connected"):
             SWITCH.check(name, getattr(self, name))
         for name in [*COUNTS.check("counts", self.counts), *(c.name for c in self.conditions if c.is_density)]:
             self.tileset.id(name)
@@ -124,6 +125,7 @@ class Profile:
         tileset, room_grid = TileSet.from_dict(manifest["tileset"]), manifest.get("room_grid")
         return cls(
             tileset=tileset,
+            side_view=manifest.get("side_view", False),
             room_grid=room_grid and RoomGrid.from_dict(room_grid, len(tileset)),
             conditions=tuple(
                 Condition(c["name"], tuple(c["levels"]), tuple(c["cuts"])) for c in manifest["conditions"]

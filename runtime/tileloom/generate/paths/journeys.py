@@ -19,7 +19,7 @@ from tileloom.maps.tileset import TileSet
 ROWS_AT_A_SIDE = 3  # under gravity, the top and the bottom are so many rows, since the player stands on one
 ITEMS = "items"
 SIDE_VIEW_ROLES = ("ladder", "rope", "platform")
-NO_MOVEMENT = "these tiles have a {}, so say how the player moves: give --movement platformer, ladders, or a file"
+NO_MOVEMENT = "these maps seem to be seen from the side, so choose a movement: platformer, ladders, walk or your own"
 
 
 class End(NamedTuple):
@@ -96,10 +96,13 @@ def movement_of(canvas: Canvas) -> Movement:
     if movement := canvas.request.movement or canvas.tileset.game.movement:
         assert isinstance(movement, Movement)
         return movement
-    for role in SIDE_VIEW_ROLES:
-        if canvas.tileset.having(role).any():
-            raise RequestError(NO_MOVEMENT.format(role))
+    if is_side_view(canvas):
+        raise RequestError(NO_MOVEMENT)
     return Movement()
+
+
+def is_side_view(canvas: Canvas) -> bool:
+    return canvas.profile.side_view or bool(canvas.tileset.having(*SIDE_VIEW_ROLES).any())
 
 
 def stated_journeys(canvas: Canvas) -> list[Journey]:

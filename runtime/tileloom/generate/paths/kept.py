@@ -6,7 +6,7 @@ from tileloom.generate.canvas import Canvas
 from tileloom.generate.examples.passages import LEAST_AREA
 from tileloom.generate.paths.board import Board, Box
 from tileloom.generate.paths.graph import Graph
-from tileloom.generate.paths.journeys import SIDE_VIEW_ROLES, End, Journey, side_cells
+from tileloom.generate.paths.journeys import End, Journey, is_side_view, side_cells
 from tileloom.generate.paths.stated import SIDES, spell
 from tileloom.generate.paths.traits import traits_of
 from tileloom.generate.rules.connectivity import Connectivity
@@ -25,7 +25,7 @@ def keeps_ways(canvas: Canvas) -> bool:
         return False
     if request.movement or tileset.game.movement:
         return True
-    if tileset.having(*SIDE_VIEW_ROLES).any() or tileset.walkable.all():
+    if is_side_view(canvas) or tileset.walkable.all():
         return False
     # A layered map's plain ways are pinned before it is drawn; see examples/passages.py.
     return bool(tileset.having(*LEDGES).any()) or not (canvas.source.solid is not None or canvas.find(Connectivity))
