@@ -96,7 +96,7 @@ def test_a_project_gives_the_folders_to_learn_from(game, tmp_path):
     project.write_text(json.dumps({"folders": ["maps"]}))
     (game.folder / "elsewhere").mkdir()
     town = (game.maps / "town.tmx").rename(game.folder / "elsewhere/town.tmx")
-    with Tiled(tmp_path, "--project", project) as editor:
+    with Tiled(tmp_path, project) as editor:
         editor.start_on(town, project=True)
         editor.select(SELECTION)
         editor.draw()

@@ -22,9 +22,7 @@ ABOVE_ZERO = click.FloatRange(0, min_open=True)
 @click.option("-o", "--output", metavar="FOLDER", required=True, help="Where checkpoints and pictures go.")
 @click.option("--tiles", metavar="tiles.toml", help="The tile set, or a VGLC legend. Without it, one is inferred.")
 @click.option("--layer", multiple=True, help="Learn only this layer of an editor's files. Repeat it for several.")
-@click.option(
-    "--one-layer", is_flag=True, help="Learn the tiles of one layer, with a tiles.toml, as the editors' plugins need."
-)
+@click.option("--one-layer", is_flag=True, help="Learn the tiles of one layer, with a tiles.toml.")
 @click.option("--movement", metavar="NAME|FILE", help="How the player moves. The model keeps it, for --path.")
 @click.option("--dry-run", is_flag=True, help="Report on the maps and their tiles, but do not train.")
 @click.option("--export", metavar="NAME.onnx", help="Then export the best checkpoint to this file.")

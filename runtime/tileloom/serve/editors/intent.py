@@ -2,36 +2,24 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 
 from tileloom.errors import RequestError
 from tileloom.generate.examples.sketch import empty_cells
-from tileloom.generate.result import Map
 from tileloom.maps import UNDRAWN, Array, Grid
-from tileloom.maps.source import Source
 from tileloom.maps.symmetry import SYMMETRIES, images
+from tileloom.serve.editors.brush import Brush
 from tileloom.serve.editors.canvases import Canvas
 from tileloom.serve.editors.messages import PASSED_ON
+from tileloom.serve.editors.plans import SEAMS, Options, Plan, around
 
-SEAMS = (1, 3)  # how far into the map new cells may reach, if its edge fits nothing
 SEAM = "It also redrew the cells beside the new ones, so that they fit."
-SOME_STAY = "The tile in the brush may stay near the edge, to fit what is beyond it."
-NEARLY_BLANK = 0.9
 ROUGH_EDGE = "Check where the new cells meet the old: no learned map goes on from some of those."
+NEARLY_BLANK = 0.9  # the share of a map's cells that are empty
 # A map that is seen from the side has so much air, and so few painted cells that are not solid.
 LEAST_AIR, MOST_SCENERY = 0.3, 0.1
-CELLS_FOR_ONE_MORE = 24  # "more" adds a tile for every so many cells, where there are few yet
-BRUSH_TRIES = 20  # for each of its plans, so that a wish that cannot be met is soon refused
-Options = dict[str, Any]
-
-
-class Plan(NamedTuple):
-    options: Options
-    region: Array  # the cells that may change. The options may draw more, which are thrown away.
-    note: str = ""
 
 
 class Intent:
@@ -39,35 +27,40 @@ class Intent:
         """`params` are RedrawParams."""
         self.params, self.canvas, self.tileset = params, canvas, canvas.source.tileset
         self.locked = canvas.mask_of(params.locked)
-        self.brush = self._brush_names() if params.amount else []
+        self.brush = Brush(params, canvas) if params.amount else None
         stated = {name: value for name in PASSED_ON if (value := getattr(params, name)) is not None}
         self.options: Options = stated | {"unlock": params.unlock} | self._path()
 
     def plans(self) -> Iterator[Plan]:
         """The first is just what was asked for. Each of the others gives way a little, for when the rules clash."""
+        for plan in self._plans_of_task():
+            plan = plan._replace(options=self.options | plan.options)
+            yield from self.brush.plans(plan, self._free(plan.region)) if self.brush else [plan]
+
+    def _plans_of_task(self) -> Iterator[Plan]:
         canvas, region = self.canvas, self._region()
         if self.params.task == "sketch" and self.tileset.stacks:
-            yield from self._with_brush(self._sketched(region), region)
+            yield Plan(self._sketched(region), region)
             return
         if self.tileset.stacks and canvas.empty[region].all():
             yield from self._fillings(region)
         else:
-            yield from self._with_brush({"source": canvas.source_for(region), "region": region}, region)
+            yield Plan({"source": canvas.source_for(region), "region": region}, region)
 
     def _fillings(self, region: Array) -> Iterator[Plan]:
         source, empty = self.canvas.source, self.canvas.empty
         if empty.mean() > NEARLY_BLANK and not self._is_empty_air():  # it has too little to go on from
             whole = self._filled(source.tiles, region) | {"source": source, "region": None}
-            yield from self._with_brush(whole, region)
-        yield from self._with_brush(self._filled(source.tiles, region), region)
+            yield Plan(whole, region)
+        yield Plan(self._filled(source.tiles, region), region)
 
         # Half a house at the map's edge may fit nothing.
         for width in SEAMS:
-            seam = region | (_around(region, width) & ~self.locked & ~empty)
-            yield from self._with_brush(self._filled(source.tiles, seam), seam, SEAM)
+            seam = region | (around(region, width) & ~self.locked & ~empty)
+            yield Plan(self._filled(source.tiles, seam), seam, SEAM)
         # A source shows what may touch, so anything fits the ground that is laid beside it.
         grounded = np.where(region, self._ground(), source.tiles)
-        yield from self._with_brush(self._filled(grounded, region), region, ROUGH_EDGE)
+        yield Plan(self._filled(grounded, region), region, ROUGH_EDGE)
 
     def _ground(self) -> int:
         """The commonest walkable stack that is not empty. The map's own cells count first."""
@@ -133,52 +126,6 @@ class Intent:
         rest = np.where(region, UNDRAWN, source.tiles)
         return {"source": replace(source, tiles=rest, sketch=wishes, solid=None), "region": region}
 
-    def _with_brush(self, options: Options, region: Array, note: str = "") -> Iterator[Plan]:
-        options, amount, free = self.options | options, self.params.amount, self._free(region)
-        if amount is None:
-            yield Plan(options, region, note)
-            return
-        options["tries"] = BRUSH_TRIES
-        by_count, by_step = self._amounts(options, free)
-        if amount != "none":
-            yield Plan(options | by_count, region, note)
-            yield Plan(options | by_step, region, note)
-        if amount == "more":
-            return
-        bans = options.get("ban", [])
-        yield Plan(options | {"ban": [*bans, (self.brush, free)]}, region, note)
-        # A cell by the edge may have to finish a tree that stands outside.
-        for width in SEAMS:
-            inner = ~_around(~free, width)
-            yield Plan(options | by_step | {"ban": [*bans, (self.brush, inner)]}, region, f"{note} {SOME_STAY}")
-
-    def _amounts(self, options: Options, free: Array) -> tuple[Options, Options]:
-        """One tile of a brush stands for it, since the rest of a tree comes with its first tile."""
-        name, is_more = self.brush[0], self.params.amount == "more"
-        has_it = np.append(self.tileset.select(name), False)  # the last is for UNDRAWN
-        now = has_it[options["source"].tiles]
-        total, inside = int(now.sum()), int(now[free].sum())
-        step = max(inside // 2, int(free.sum()) // (CELLS_FOR_ONE_MORE * len(self.brush)), 1)
-        count = (total + step, None) if is_more else (None, total - inside + inside // 2)
-
-        # A count may be out of reach for a tile that is part of a shore or a cliff. Then any step will do.
-        def is_a_step(result: Map) -> bool:
-            drawn = int(has_it[result.tiles].sum())
-            return drawn > total if is_more else drawn < total
-
-        by_step: Options = {"accept": is_a_step}
-        if is_more and self.tileset.stacks and options.get("region") is not None and options["source"].sketch is None:
-            by_step["source"] = _strewn(options["source"], np.flatnonzero(has_it), free, inside + 2 * step)
-        return {"counts": options.get("counts", {}) | {name: count}}, by_step
-
-    def _brush_names(self) -> list[str]:
-        if not self.params.brush:
-            raise RequestError(f"choose the tile that you want {self.params.amount} of, as you would to paint it")
-        names = [name for tile in self.params.brush if (name := self.canvas.tile_name(tile))]
-        if not names:
-            raise RequestError("none of the maps that Tileloom has learned uses the tile in the brush")
-        return names
-
     def _path(self) -> Options:
         ends = {"start": self.params.start, "goal": self.params.goal}
         if not any(ends.values()):
@@ -192,16 +139,3 @@ class Intent:
                 raise RequestError(f"the {name} lies outside the map; mark it again")
             path[name] = cells[0].tolist()
         return {"path": [path]}
-
-
-def _strewn(source: Source, stacks: Array, free: Array, count: int) -> Source:
-    """With a sketch that wishes for those stacks in so many of the free cells."""
-    random, wishes = np.random.default_rng(0), np.full(free.shape, UNDRAWN)
-    cells = random.permutation(np.flatnonzero(free))[:count]
-    wishes.flat[cells] = random.choice(stacks, len(cells))
-    return replace(source, sketch=wishes)
-
-
-def _around(region: Array, width: int) -> Array:
-    windows = sliding_window_view(np.pad(region, width), (2 * width + 1, 2 * width + 1))
-    return np.asarray(windows.any((2, 3)))

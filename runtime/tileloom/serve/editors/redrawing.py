@@ -15,9 +15,10 @@ from tileloom.generate.request import MAX_SEED, Request
 from tileloom.generate.result import Map
 from tileloom.serve.calls import Call
 from tileloom.serve.editors.canvases import Canvas, canvas_of
-from tileloom.serve.editors.intent import Intent, Plan
+from tileloom.serve.editors.intent import Intent
 from tileloom.serve.editors.loading import calling
 from tileloom.serve.editors.messages import Redrawn, Variation
+from tileloom.serve.editors.plans import Plan
 from tileloom.serve.methods import VariationEvent
 from tileloom.serve.previews import thumbnail, to_png
 from tileloom.serve.wire import ProtocolError
@@ -93,8 +94,8 @@ def _in_editor_words(message: str, intent: Intent) -> str:
     if not intent.tileset.stacks:
         return message
     if intent.brush:
-        message = message.replace(f"ban {','.join(intent.brush)}", "none of the brush's tile")
-        message = message.replace(f"{intent.brush[0]} tile", "brush tile")
+        message = message.replace(f"ban {','.join(intent.brush.names)}", "none of the brush's tile")
+        message = message.replace(f"{intent.brush.names[0]} tile", "brush tile")
     message = re.sub(r"ban empty(~\d+|,empty)*", "filling every cell", message)
     return re.sub(r"(?<=: the ).+?(?= at -?\d+,\d+ is kept)", "tile", message)
 

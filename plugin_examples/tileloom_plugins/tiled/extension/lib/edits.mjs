@@ -61,8 +61,10 @@ function paint(map, layers, painted, [left, top]) {
     map.selectedArea.set(Qt.rect(0, 0, 0, 0));  // Tiled clips an edit to the selection
     for (const { layer, cells } of painted) {
         const edit = layers[layer].edit();
-        for (const [x, y, tileset, number, flips = ""] of cells)
-            edit.setTile(x + left, y + top, number === undefined ? null : tilesets[tileset].tile(number), flagsOf(flips));
+        for (const [x, y, tileset, number, flips = ""] of cells) {
+            const tile = number === undefined ? null : tilesets[tileset].tile(number);
+            edit.setTile(x + left, y + top, tile, flagsOf(flips));
+        }
         edit.apply();
     }
     map.selectedArea.set(selection);
@@ -77,7 +79,8 @@ export function checkUnlocked(map, edits) {
 }
 
 export function isEmpty(edits) {
-    return !edits.resize && !edits.replaced.length && !edits.added.length && !edits.cells.some(({ cells }) => cells.length);
+    const paints = edits.cells.some(({ cells }) => cells.length);
+    return !paints && !edits.resize && !edits.replaced.length && !edits.added.length;
 }
 
 export function makeEdits(map, edits, scratch) {

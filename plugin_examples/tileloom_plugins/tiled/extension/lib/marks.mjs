@@ -17,11 +17,13 @@ export class Marks {
 
     // `name` is start, goal or locked. An end is the middle of the selection.
     markSelection(name) {
-        const back = this.shift().map(distance => -distance), rects = selectionOf(this.map).map(rect => moved(rect, back));
+        const back = this.shift().map(distance => -distance);
+        const rects = selectionOf(this.map).map(rect => moved(rect, back));
         if (!rects.length)
             throw new Error(name === "locked" ? "Select the cells to lock first." : `Select the ${name}'s cell first.`);
         const [x, y, width, height] = rects[Math.floor(rects.length / 2)];
-        this[name] = name === "locked" ? this.locked.concat(rects) : [x + Math.floor(width / 2), y + Math.floor(height / 2)];
+        const middle = [x + Math.floor(width / 2), y + Math.floor(height / 2)];
+        this[name] = name === "locked" ? this.locked.concat(rects) : middle;
     }
 
     // Call it before the map grows by those cells.
@@ -45,9 +47,9 @@ export class Marks {
             parts.push(`Start at ${start}.`);
         if (goal)
             parts.push(`Goal at ${goal}.`);
-        if (locked.length)
-            parts.push(`Locked: ${locked.slice(0, 2).map(([x, y, width, height]) => `${width}x${height} at ${x},${y}`).join(", ")}` +
-                       (locked.length > 2 ? " and more." : "."));
+        const areas = locked.slice(0, 2).map(([x, y, width, height]) => `${width}x${height} at ${x},${y}`);
+        if (areas.length)
+            parts.push(`Locked: ${areas.join(", ")}${locked.length > areas.length ? " and more" : ""}.`);
         return parts.join(" ");
     }
 }

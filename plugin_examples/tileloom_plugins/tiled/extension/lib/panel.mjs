@@ -31,7 +31,9 @@ export class Panel {
     constructor(controller) {
         Object.assign(this, { controller, dialog: new Dialog("Tileloom"), isUnfolded: false });
         this.dialog.newRowMode = Dialog.ManualRows;
-        this.dialog.finished.connect(() => Object.assign(controller, { panel: null, panelPlace: [this.dialog.x, this.dialog.y] }));
+        this.dialog.finished.connect(() => {
+            Object.assign(controller, { panel: null, panelPlace: [this.dialog.x, this.dialog.y] });
+        });
         this.build();
         this.dialog.show();
         // Tiled puts it in the middle, where it would hide what is drawn.
@@ -69,7 +71,7 @@ export class Panel {
         this.cancel.enabled = busy;
         this.showText(this.status, message, failed, 2);
         this.pictures.forEach((button, number) => {
-            const picture = number < variations.length ? `image: url(${JSON.stringify(variations[number].picture)});` : "";
+            const picture = variations[number] ? `image: url(${JSON.stringify(variations[number].picture)});` : "";
             const border = number === shown ? "palette(highlight)" : "palette(window)";
             const style = `${picture} background: palette(base); border: 3px solid ${border}`;
             if (button.styleSheet !== style)
@@ -96,7 +98,8 @@ export class Panel {
         const { controller } = this, { model, training } = controller;
         const own = model.file ? [[FileInfo.fileName(model.file), { file: model.file }]] : [];
         const teachers = TEACHERS.concat(own, [["A model file...", null]]);
-        const isChosen = ([, teacher]) => teacher && Object.keys(NO_MODEL).every(key => (teacher[key] || "") === (model[key] || ""));
+        const isChosen = ([, teacher]) =>
+            teacher && Object.keys(NO_MODEL).every(key => (teacher[key] || NO_MODEL[key]) === model[key]);
         this.addHeading("Draw like");
         this.teacher = this.addList(teachers, (teachers.find(isChosen) || TEACHERS[0])[1], teacher => {
             Qt.callLater(() => this.useModel(teacher || this.askForFile()));
@@ -140,8 +143,10 @@ export class Panel {
         dialog.addSeparator();
         this.addHeading("Choose");
         this.pictures = Array.from({ length: VARIATIONS }, (_, number) => {
-            const button = this.addButton("", () => controller.show(number)), size = Qt.size(PICTURE_SIDE, PICTURE_SIDE);
-            return Object.assign(button, { minimumSize: size, maximumSize: size, accessibleName: `Variation ${number + 1}` });
+            const button = this.addButton("", () => controller.show(number));
+            button.minimumSize = button.maximumSize = Qt.size(PICTURE_SIDE, PICTURE_SIDE);
+            button.accessibleName = `Variation ${number + 1}`;
+            return button;
         });
         this.status = this.addHeading("", true);
         this.status.alignment = Qt.AlignLeft | Qt.AlignTop;
@@ -180,7 +185,8 @@ export class Panel {
             if (index % 2 === 0)
                 this.addHeading(index ? "" : "Conditions");
             const items = [[`${name}: any`, ""]].concat(levels.map(level => [`${name}: ${level}`, level]));
-            this.conditions.set(name, this.addList(items, choices.conditions.get(name), level => choices.conditions.set(name, level)));
+            const choose = level => choices.conditions.set(name, level);
+            this.conditions.set(name, this.addList(items, choices.conditions.get(name), choose));
         });
         this.counts = choices.counts.map((row, index) => {
             if (index % 2 === 0)
@@ -208,7 +214,8 @@ export class Panel {
     }
 
     addNumber(value, maximum, suffix, onChange) {
-        const input = Object.assign(this.dialog.addNumberInput(""), { decimals: 0, minimum: 1, maximum, suffix, value });
+        const input = this.dialog.addNumberInput("");
+        Object.assign(input, { decimals: 0, minimum: 1, maximum, suffix, value });
         input.valueChanged.connect(() => onChange(input.value));
         return input;
     }

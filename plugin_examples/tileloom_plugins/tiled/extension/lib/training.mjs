@@ -2,6 +2,8 @@
 import { projectFolders } from "./maps.mjs";
 import { Server } from "./server.mjs";
 
+const spell = ({ share, text }) => `${Math.floor(100 * share)}%  ${text}`;
+
 export class Training {
     constructor(settings, onChange) {
         Object.assign(this, { onChange, minutes: 15, running: false, failed: false, message: "", file: "" });
@@ -13,7 +15,7 @@ export class Training {
         const folder = tiled.projectFilePath ? FileInfo.path(tiled.projectFilePath) : maps[0];
         this.server.call("train", { maps, folder, minutes: this.minutes },
             ({ file }) => this.report({ file, message: `Trained ${FileInfo.fileName(file)}.` }),
-            ({ progress }) => this.report({ running: true, message: `${Math.floor(100 * progress.share)}%  ${progress.text}` }));
+            ({ progress }) => this.report({ running: true, message: spell(progress) }));
         this.report({ running: true, message: "Starting..." });
     }
 
