@@ -154,9 +154,10 @@ def test_locked_cells_stay(editor):
 def test_a_start_and_a_goal_are_joined(editor):
     editor.mark("start", [*editor.case.start, 1, 1])
     editor.mark("goal", [*editor.case.goal, 1, 1])
-    editor.set_movement("run and jump" if editor.case.has_air else "walk")
+    if editor.case.has_air:
+        assert "choose a movement" in editor.refusal()
+        editor.set_movement("run and jump")
     editor.draw("key")
-    editor.set_movement("as in the model")
     route = editor.state()["route"]
     editor.save()
     [found, *_] = read(editor.scene)

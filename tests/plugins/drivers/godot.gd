@@ -179,7 +179,7 @@ func do_set_number(option: String, value: float) -> void:
 
 
 func do_set_movement(movement: String) -> void:
-	_choose(_dock.options.movement, movement)
+	_choose(_dock.movement, "Movement: " + movement)
 
 
 func do_set_amount(amount: String) -> void:

@@ -15,6 +15,13 @@ const Widgets := preload("widgets.gd")
 const KEY := KEY_F4
 const SIDES: Array[String] = ["left", "right", "top", "bottom"]
 const AMOUNTS := {"Any amount": null, "More of it": "more", "Less of it": "less", "None of it": "none"}
+const MOVEMENTS := {
+	"Movement: usual": null,
+	"Movement: walk": "walk",
+	"Movement: also diagonally": "walk8",
+	"Movement: run and jump": "platformer",
+	"Movement: climb ladders": "ladders",
+}
 
 var busy := false
 var failed := false
@@ -26,6 +33,7 @@ var tools := {
 	"goal": Widgets.button("Goal", "Pin", "Click where that way must lead. A right click clears both ends."),
 	"pick": Widgets.button("Pick Tile", "ColorPick", "Click a tile of the selected layer. A right click drops it."),
 }
+var movement := Widgets.list(MOVEMENTS.keys())
 var amount := Widgets.list(AMOUNTS.keys())
 var redraw := Widgets.button("Redraw", "Paint", "Redraw the selection, on all layers.")
 var fill := Widgets.button("Fill Empty", "Bucket", "Draw the empty cells of the selection, or of the whole map.")
@@ -60,7 +68,7 @@ func _init() -> void:
 	column.custom_minimum_size.x = 250 * EditorInterface.get_editor_scale()
 	add_child(column)
 	column.add_child(models)
-	for controls: Array in [[tools.select, tools.lock], [tools.start, tools.goal], [tools.pick, amount]]:
+	for controls: Array in [[tools.select, tools.lock], [tools.start, tools.goal], [movement], [tools.pick, amount]]:
 		column.add_child(Widgets.row(controls))
 	for control: Control in [HSeparator.new(), Widgets.row([redraw, cancel]), Widgets.row([fill, extend]), sketch]:
 		column.add_child(control)
@@ -73,6 +81,12 @@ func show_marks(marks: Marks) -> void:
 	redraw.text = "Redraw %s (%s)" % [area, OS.get_keycode_string(KEY)]
 	tools.pick.icon = marks.brush.picture if marks.brush else Widgets.editor_icon("ColorPick")
 	amount.disabled = marks.brush.is_empty()
+	movement.get_parent().visible = not marks.ends.is_empty()
+
+
+## A preset's name, or null.
+func chosen_movement() -> Variant:
+	return MOVEMENTS[movement.text]
 
 
 ## more, less or none, and otherwise null.

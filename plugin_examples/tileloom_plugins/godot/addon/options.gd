@@ -5,13 +5,6 @@ extends GridContainer
 const Widgets := preload("widgets.gd")
 
 const SYMMETRIES := ["none", "left-right", "top-bottom", "both", "rotate"]
-const MOVEMENTS := {
-	"as in the model": null,
-	"walk": "walk",
-	"also diagonally": "walk8",
-	"run and jump": "platformer",
-	"climb ladders": "ladders",
-}
 const MAX_COUNT_ROWS := 6
 const MAX_SEED := (1 << 53) - 1
 
@@ -22,7 +15,6 @@ var extend_by := Widgets.number(1, 256, 8)
 var minutes := Widgets.number(1, 24 * 60, 15)
 var under_nodes := Widgets.list(["Keep the cells", "Redraw them"])
 var connected := Widgets.list(["as in the maps", "on", "off"])
-var movement := Widgets.list(MOVEMENTS.keys())
 var conditions := {}  ## name -> OptionButton
 var counts := {}  ## OptionButton -> LineEdit
 
@@ -39,7 +31,6 @@ func _init() -> void:
 	_add_row(Widgets.label("Minutes to train"), minutes)
 	_add_row(Widgets.label("Under nodes"), under_nodes)
 	_add_row(Widgets.label("Connected"), connected)
-	_add_row(Widgets.label("Start to goal"), movement)
 	_common_controls = get_child_count()
 
 
@@ -75,8 +66,6 @@ func to_params() -> Dictionary:
 	params.unlock = under_nodes.selected == 1
 	if connected.selected > 0:
 		params.connected = connected.selected == 1
-	if movement.selected > 0:
-		params.movement = MOVEMENTS[movement.text]
 	for condition: String in conditions:
 		if conditions[condition].selected > 0:
 			params.conditions[condition] = conditions[condition].text

@@ -105,6 +105,8 @@ func _draw_map(task: Dictionary) -> void:
 		choice = Model.PROJECT
 	var params := task.merged(marks.to_params())
 	params.amount = dock.chosen_amount()
+	if marks.ends and dock.chosen_movement():
+		params.movement = dock.chosen_movement()
 	if task.task == "redraw" and not marks.selection.has_area():
 		params.selection = [Marks.as_list(marker.layer.get_used_rect())]
 	var selection := marks.selection
