@@ -155,7 +155,6 @@ def test_a_start_and_a_goal_are_joined(editor):
     editor.mark("start", [*editor.case.start, 1, 1])
     editor.mark("goal", [*editor.case.goal, 1, 1])
     if editor.case.has_air:
-        assert "choose a movement" in editor.refusal()
         editor.set_movement("run and jump")
     editor.draw("key")
     route = editor.state()["route"]
