@@ -30,14 +30,14 @@ class Brush:
 
     def plans(self, plan: Plan, free: Array) -> Iterator[Plan]:
         """That plan with the wish, from its boldest form to its mildest. `free` are the cells that can change."""
-        options = plan.options | {"tries": TRIES}
+        options: Options = plan.options | {"tries": TRIES}
         amounts = self._amounts(options, free)
         if self.amount != "none":
             for amount in amounts:
                 yield plan._replace(options=options | amount)
         if self.amount == "more":
             return
-        bans = options.get("ban", [])
+        bans = list(options.get("ban", ()))
         yield plan._replace(options=options | {"ban": [*bans, (self.names, free)]})
         # A cell by the edge may have to finish a tree that stands outside.
         for width in SEAMS:
@@ -61,13 +61,13 @@ class Brush:
         by_step: Options = {"accept": is_a_step}
         is_sketch = options.get("region") is None or source.sketch is not None
         if is_more and self.tileset.stacks and not is_sketch:
-            by_step["source"] = _strewn(source, np.flatnonzero(has_it), free, inside + 2 * step)
+            by_step["source"] = _strewn(source, has_it, free, 2 * step)
         return [{"counts": options.get("counts", {}) | {name: count}}, by_step]
 
 
-def _strewn(source: Source, stacks: Array, free: Array, count: int) -> Source:
-    """With a sketch that wishes for those stacks in so many of the free cells."""
+def _strewn(source: Source, has_it: Array, free: Array, count: int) -> Source:
+    """With a sketch that wishes for the tile where it is, and in so many more of the free cells."""
     random, wishes = np.random.default_rng(0), np.full(free.shape, UNDRAWN)
     cells = random.permutation(np.flatnonzero(free))[:count]
-    wishes.flat[cells] = random.choice(stacks, len(cells))
-    return replace(source, sketch=wishes)
+    wishes.flat[cells] = random.choice(np.flatnonzero(has_it), len(cells))
+    return replace(source, sketch=np.where(free & has_it[source.tiles], source.tiles, wishes))
