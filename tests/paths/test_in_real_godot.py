@@ -5,9 +5,12 @@ import shutil
 import subprocess
 from pathlib import Path
 
+import pytest
+
 from player import Jumper, signs_of
 from plugins.editors import launcher, scratch_environment
 from tileloom import Generator
+from tileloom.errors import RequestError
 
 START, GOAL = (4, 26), (35, 8)
 
@@ -16,6 +19,8 @@ def test_a_scripted_body_follows_the_route_to_the_goal(real_data, tmp_path):
     godot, project = launcher("TILELOOM_GODOT"), tmp_path / "skeleton"
     shutil.copytree(real_data / "godot/demos/2d/skeleton", project)
     generator, jobs = Generator.learn(project / "level.tscn"), []
+    with pytest.raises(RequestError, match="choose a movement"):
+        generator.generate(path=[(START, GOAL)], width=40, height=30)
     for result in generator.generate(10, seed=0, width=40, height=30, path=[(START, GOAL)], movement="platformer"):
         result.save(project / f"{result.seed}.tscn")
         [route], player = result.routes, Jumper(signs_of(result))

@@ -20,8 +20,11 @@ LONG_WORK = 2**21  # cells times steps for each core: several times as long as t
 
 
 class Network(Protocol):
-    device: str
-    capacity: Capacity
+    @property
+    def device(self) -> str: ...
+
+    @property
+    def capacity(self) -> Capacity: ...
 
     def forward(self, feeds: Feeds) -> Array:
         """Logits [batch, height, width, tiles]. `capacity.workers` threads call this at once."""

@@ -18,7 +18,7 @@ def usual_profile(grids: Sequence[Grid], tileset: TileSet) -> Profile:
     height, width = Counter(grid.shape for grid in grids).most_common(1)[0][0]
     width, height = min(max(width, MIN_SIDE), MAX_SIDE), min(max(height, MIN_SIDE), MAX_SIDE)
     if tileset.stacks:
-        return Profile(tileset, width, height)
+        return Profile(tileset, width, height, side_view=is_side_view(grids, tileset))
     measures = measure(grids, tileset)
     counts: dict[str, tuple[int, int | None]] = {}
     if len(grids) >= MAPS_FOR_COUNT_RULES:
