@@ -17,7 +17,7 @@ def interpreter_in(plugin):
 @pytest.mark.skipif(sys.platform != "linux", reason="XDG_CONFIG_HOME moves Tiled's folder only on Linux")
 def test_one_command_installs_the_tiled_extension_with_this_interpreter(cli, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
-    assert "Map > Draw with Tileloom" in cli("plugin", "install", "tiled").stdout
+    assert "press F4" in cli("plugin", "install", "tiled").stdout
     plugin = tmp_path / "tiled/extensions/tileloom"
     assert files_in(tiled.EXTENSION).items() <= files_in(plugin).items()
     assert interpreter_in(plugin) == sys.executable
