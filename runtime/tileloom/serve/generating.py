@@ -61,7 +61,7 @@ def _state_of(served: Source, rows: Rows | None) -> Source:
         tiles=tiles,
         editor_ids=np.where(same, served.editor_ids, plain.editor_ids),
         beneath=np.where(same, served.beneath, plain.beneath),
-        solid=None if served.solid is None else np.where(same, served.solid, ~served.tileset.walkable[tiles]),
+        solid=None if served.solid is None else np.where(same, served.solid, served.tileset.having("wall")[tiles]),
     )
 
 

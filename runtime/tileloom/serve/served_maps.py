@@ -9,7 +9,9 @@ import numpy as np
 from tileloom.errors import FileError, unknown
 from tileloom.generate.generator import Generator
 from tileloom.maps import UNDRAWN
+from tileloom.maps.movement import MOVEMENT_ROLES
 from tileloom.maps.source import Source
+from tileloom.maps.tileset import GROUPS
 from tileloom.serve.messages import Listed, MapList, Opened, TileFacts
 
 
@@ -51,9 +53,10 @@ class ServedMaps:
         uses = np.zeros(len(tileset), int)
         for grid in self._grids.values():
             uses += np.bincount(grid[grid != UNDRAWN], minlength=len(tileset))
-        words = []
+        words, in_group = [], {group: tileset.select(group) for group in GROUPS}
         for index, tile in enumerate(tileset.tiles):
-            found = [tile.name, "walkable" if tileset.walkable[index] else "solid"]
+            found = [tile.name, *(group for group in GROUPS if in_group[group][index])]
+            found += [tile.role] if tile.role in MOVEMENT_ROLES else []
             if stacks := tileset.stacks:
                 for placed in stacks.stacks[index]:
                     found += [placed.layer, *stacks.parts[placed.part].names]
