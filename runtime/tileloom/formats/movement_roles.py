@@ -45,7 +45,12 @@ def role_named(name: str) -> str:
 
 def role_stated(properties: Mapping[str, object], kind: str = "") -> str:
     """By a property such as `ladder: true`, `damage: 2` or `role: platform`, or by the tile's class."""
-    stated = {gist(name): str(value) for name, value in properties.items()}
+    return _role_stated(tuple((name, str(value)) for name, value in properties.items()), kind)
+
+
+@lru_cache(4096)  # most objects and tiles of a game say the same
+def _role_stated(properties: tuple[tuple[str, str], ...], kind: str) -> str:
+    stated = {gist(name): value for name, value in properties}
     if stated.get("role", "").lower() in CELL_ROLES[1:]:
         return stated["role"].lower()
     flags = [name for name, value in stated.items() if value.lower() in ("true", "1")]
