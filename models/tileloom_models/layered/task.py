@@ -15,6 +15,7 @@ from tileloom.engine.manifest import Manifest
 from tileloom.errors import RequestError, RuleError
 from tileloom.formats import write_maps
 from tileloom.generate.generator import Generator
+from tileloom.generate.priors import is_side_view
 from tileloom.generate.profile import Profile, Sampling
 from tileloom.maps import Grid
 from tileloom.maps.tileset import TileSet
@@ -40,7 +41,8 @@ def task_for_stacks(
         raise RequestError(f"layered maps have no {preset} preset; choose {' or '.join(PRESETS)}")
     height, width = Counter(grid.shape for grid in grids).most_common(1)[0][0]
     size = min(width, MAX_USUAL_SIDE), min(height, MAX_USUAL_SIDE)
-    profile = Profile(tileset, *size, window or WINDOW, examples=tuple(grids), sampling=SAMPLING)
+    side_view = is_side_view(grids, tileset)
+    profile = Profile(tileset, *size, window or WINDOW, side_view=side_view, examples=tuple(grids), sampling=SAMPLING)
     if start is None:
         return LayeredTask(profile, PRESETS[preset], seed)
     earlier, _ = restore(start)
