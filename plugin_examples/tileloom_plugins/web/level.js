@@ -71,7 +71,10 @@ function withTiles(level, cells, change) {
 export function painted(level, cells, tile, { sketching = false } = {}) {
   const time = now();
   const wish = sketching ? tile : EMPTY;
-  const differing = cells.filter((cell) => level.tiles[cell] !== tile || level.sketch[cell] !== wish);
+  // A drawn cell that has the tile by chance becomes the designer's too, or the next variation would replace it.
+  const differing = cells.filter(
+    (cell) => level.tiles[cell] !== tile || level.sketch[cell] !== wish || level.touched[cell] < level.lastDrawing,
+  );
   if (differing.every((cell) => level.locked[cell])) return level;
   return withTiles(level, differing, (next, cell) => {
     next.tiles[cell] = tile;

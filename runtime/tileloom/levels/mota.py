@@ -23,7 +23,7 @@ class Added(NamedTuple):
 
 def add_floors(
     generator: Generator,
-    path: PathLike,
+    folder: PathLike,
     n: int = 1,
     seed: int | None = None,
     *,
@@ -42,7 +42,7 @@ def add_floors(
     The other options are those of `Generator.generate`.
     """
     check_number("n", n, 1, MAX_FLOORS)
-    project = Project(path, after)
+    project = Project(folder, after)
     ids = project.free_ids(prefix, n)
     if not dry_run:
         project.check_writable(ids)

@@ -2,6 +2,7 @@
 
 import re
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -71,6 +72,19 @@ def test_a_variation_never_replaces_later_work(studio):
     studio.press("ArrowRight")
     expect(studio.variations.first).to_be_disabled()
     assert worked.shape == (8, 12) and (studio.glyphs() == worked).all()
+
+
+def test_paint_on_a_cell_that_has_that_tile_already_also_stays(studio):
+    studio.field("Draw round what I paint").uncheck()
+    studio.type("seed", 1)
+    studio.draw()
+    first = studio.glyphs()
+    studio.press("ArrowRight")
+    y, x = np.argwhere((first == "D") & (studio.glyphs() != "D"))[0]
+    studio.press("ArrowLeft", "3")
+    studio.drag((x, y), (x, y))
+    studio.press("ArrowRight")
+    assert studio.glyphs()[y, x] == "D"
 
 
 def test_another_map_of_a_file_never_replaces_later_work(studio):
