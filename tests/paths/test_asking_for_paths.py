@@ -11,6 +11,8 @@ from tileloom import Generator, Request
 from tileloom.errors import FileError, RequestError, RuleError
 from tileloom_plugins.python.client import ServerError, StdioClient
 
+LEAPS = {"jump_height": 16, "jump_reach": 16}
+
 
 @pytest.mark.parametrize(
     ("text", "path"),
@@ -39,6 +41,7 @@ def test_a_path_is_read_as_it_is_typed(text, path):
         ({"path": "left:right", "movement": {"jump_height": 3}}, "both `jump_height` and `jump_reach`"),
         ({"path": "left:right", "movement": {"jumps": [[[0, -2]]]}}, "list each cell on its way"),
         ({"path": "left:right", "movement": {"hazard": ["lava"]}}, "unknown tile 'lava'"),
+        ({"path": "left:right", "movement": LEAPS, "width": 300, "height": 300}, "paths need a map of under"),
         ({"path": "left:right", "raw": True}, "raw turns the rules off"),
     ],
 )

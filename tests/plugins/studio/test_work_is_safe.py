@@ -80,11 +80,11 @@ def test_paint_on_a_cell_that_has_that_tile_already_also_stays(studio):
     studio.draw()
     first = studio.glyphs()
     studio.press("ArrowRight")
-    y, x = np.argwhere((first == "D") & (studio.glyphs() != "D"))[0]
-    studio.press("ArrowLeft", "3")
+    y, x = np.argwhere((first == "$") & (studio.glyphs() != "$"))[0]
+    studio.press("ArrowLeft", "4")
     studio.drag((x, y), (x, y))
     studio.press("ArrowRight")
-    assert studio.glyphs()[y, x] == "D"
+    assert studio.glyphs()[y, x] == "$"
 
 
 def test_another_map_of_a_file_never_replaces_later_work(studio):

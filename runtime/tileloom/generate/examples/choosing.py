@@ -8,6 +8,7 @@ from tileloom.generate.examples.example import Box, Excerpt
 from tileloom.generate.examples.library import Library
 from tileloom.generate.examples.selection import Selection
 from tileloom.generate.examples.things import NO_THING
+from tileloom.generate.paths.journeys import tiles_that_matter
 from tileloom.generate.request import Request
 from tileloom.maps import UNDRAWN, Array, Grid
 from tileloom.maps.source import Source
@@ -36,6 +37,7 @@ class Chooser:
         roles = sorted({tile.role for tile in self.tileset.tiles})
         for_paths = [self.tileset.select(names) for names in request.needed_tiles()]
         self.groups = [*map(self.tileset.having, roles), *map(self.tileset.select, request.counts), *for_paths]
+        self.groups += tiles_that_matter(request, self.tileset)
         self.needs = [self.tileset.select(name) for name, count in request.counts.items() if to_range(count)[0]]
         self.needs += [*(self.tileset.select(entry[0]) for entry in request.allow), *for_paths, *wishes]
         # A larger map needs more to follow, unless the caller has said what it is to be like.

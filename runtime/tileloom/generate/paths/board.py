@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tileloom.errors import RequestError
 from tileloom.generate.canvas import Canvas
 from tileloom.generate.paths.move_table import table_of
 from tileloom.generate.paths.moves import Move, standing
@@ -11,8 +12,10 @@ from tileloom.maps.bit_sets import to_bits
 from tileloom.maps.movement import Movement
 from tileloom.maps.source import Source
 
+MAX_MOVES = 2**26  # from all cells together; a graph holds a cost for each
 Box = tuple[slice, slice]
-WHOLE: Box = slice(0, None), slice(0, None)
+WHOLE: MAX_MOVES = 2**26  # from all cells together; a graph holds a cost for each
+Box = slice(0, None), slice(0, None)
 
 
 class Board:
@@ -22,7 +25,8 @@ class Board:
     state: twice the place, plus 1 in the air.
     """
 
-    def __init__(self, canvas: Canvas, movement: Movement, traits: Array, box: Box = WHOLE) -> None:
+    def __init__(self, canvas: Canvas, movement: Movement, traits: Array, box: MAX_MOVES = 2**26  # from all cells together; a graph holds a cost for each
+Box = WHOLE) -> None:
         """`traits` are those of each tile."""
         self.movement, self.traits, self.box, self.cells = movement, traits, box, canvas.cells[box]
         self.is_kept, self.source_traits = canvas.kept[box] != UNDRAWN, self._traits_in_source(canvas.source)
@@ -39,6 +43,9 @@ class Board:
         self.size = (height + 2 * self.margin) * self.stride
         inside = np.s_[self.margin : -self.margin, self.margin : -self.margin]
         self.places = np.arange(self.size).reshape(-1, self.stride)[inside]  # [height, width]
+        if self.size * len(self.moves) > MAX_MOVES:
+            most = MAX_MOVES // len(self.moves)
+            raise RequestError(f"with this movement, paths need a map of under {most:,} cells; draw it in parts")
         self.demand_shifts = table.demand_steps @ (1, self.stride)
         self.shifts = 2 * table.ends @ (1, self.stride) + table.after - table.before  # of the node, by each move
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -11,10 +11,13 @@ from tileloom.generate.canvas import Canvas
 from tileloom.generate.paths.board import Board
 from tileloom.generate.paths.moves import IN_AIR, RESTING
 from tileloom.generate.paths.stated import SIDES, spell
-from tileloom.generate.paths.traits import traits_of
+from tileloom.generate.paths.traits import tiles_named, traits_of
 from tileloom.maps import UNDRAWN, Array, Cell, Grid
 from tileloom.maps.movement import Movement
 from tileloom.maps.tileset import TileSet
+
+if TYPE_CHECKING:
+    from tileloom.generate.request import Request
 
 ROWS_AT_A_SIDE = 3  # under gravity, the top and the bottom are so many rows, since the player stands on one
 ITEMS = "items"
@@ -143,6 +146,13 @@ def stated_journeys(canvas: Canvas) -> list[Journey]:
         name = f"reaching every {' and '.join(request.reach)}" if request.reach else "having no traps"
         journeys.append(Journey(name, board, start, items=items, has_no_traps=request.no_traps and not journeys))
     return journeys
+
+
+def tiles_that_matter(request: "Request", tileset: TileSet) -> list[Array]:
+    """The sets of tiles that the paths treat apart from the others of their role."""
+    movement = request.movement or tileset.game.movement
+    by_movement = movement.tiles.values() if isinstance(movement, Movement) else ()
+    return [items_named(tileset, request.reach), *(tiles_named(tileset, names) for names in by_movement)]
 
 
 def items_named(tileset: TileSet, names: Sequence[str]) -> Array:

@@ -25,7 +25,7 @@ CUT_CORNERS = 6  # steps that may be saved on a road that is drawn wider than it
 MOST_WAYS = 64  # that change the map, in one go
 
 
-class Layer:
+class Paver:
     def __init__(self, journey: Journey, canvas: Canvas, drawn: Grid, chances: Array, rng: np.random.Generator) -> None:
         """It promises on `canvas`, and changes little of `drawn`. `chances` is [height, width, the board's needs]."""
         self.journey, self.board, self.canvas, self.drawn, self.rng = journey, journey.board, canvas, drawn, rng

@@ -55,7 +55,7 @@ def traits_of(
     if "solid" in movement.tiles:
         roles[roles == "wall"] = "floor"
     for role, names in movement.tiles.items():
-        roles[_named(tileset, names)] = "wall" if role == "solid" else role
+        roles[tiles_named(tileset, names)] = "wall" if role == "solid" else role
     by_role = FROM_THE_SIDE if movement.gravity else FROM_ABOVE
     traits = np.array([by_role.get(role, FREE) for role in roles])
     traits[goals & (roles == "wall")] |= TOUCHED
@@ -64,7 +64,7 @@ def traits_of(
     return traits
 
 
-def _named(tileset: TileSet, names: Sequence[str]) -> Array:
+def tiles_named(tileset: TileSet, names: Sequence[str]) -> Array:
     """A glyph that the model lacks is passed over, since a movement lists those of the whole game."""
     glyphs = [name for name in names if len(name) == 1]
     if glyphs and tileset.stacks:

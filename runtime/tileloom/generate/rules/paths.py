@@ -18,7 +18,7 @@ from tileloom.generate.paths.graph import Graph
 from tileloom.generate.paths.journeys import Journey, movement_of, stated_journeys
 from tileloom.generate.paths.kept import NAME as KEPT_WAYS
 from tileloom.generate.paths.kept import keeps_ways, kept_journeys
-from tileloom.generate.paths.laying import Layer
+from tileloom.generate.paths.laying import Paver
 from tileloom.generate.paths.moves import standing
 from tileloom.generate.paths.traits import OPEN
 from tileloom.generate.rules import Rule
@@ -119,7 +119,7 @@ class Paths(Rule):
         for journey in journeys:
             chances = self.chances[journey.board][journey.board.cells]
             origin = origins[0] if journey.items is not None and origins else None
-            origins.append(Layer(journey, canvas, drawn, chances, rng).lay(origin))
+            origins.append(Paver(journey, canvas, drawn, chances, rng).lay(origin))
         canvas.patience = patience
         return None not in origins
 
