@@ -25,8 +25,7 @@ class Board:
     state: twice the place, plus 1 in the air.
     """
 
-    def __init__(self, canvas: Canvas, movement: Movement, traits: Array, box: MAX_MOVES = 2**26  # from all cells together; a graph holds a cost for each
-Box = WHOLE) -> None:
+    def __init__(self, canvas: Canvas, movement: Movement, traits: Array, box: Box = WHOLE) -> None:
         """`traits` are those of each tile."""
         self.movement, self.traits, self.box, self.cells = movement, traits, box, canvas.cells[box]
         self.is_kept, self.source_traits = canvas.kept[box] != UNDRAWN, self._traits_in_source(canvas.source)
