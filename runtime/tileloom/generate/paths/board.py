@@ -14,8 +14,7 @@ from tileloom.maps.source import Source
 
 MAX_MOVES = 2**26  # from all cells together; a graph holds a cost for each
 Box = tuple[slice, slice]
-WHOLE: MAX_MOVES = 2**26  # from all cells together; a graph holds a cost for each
-Box = slice(0, None), slice(0, None)
+WHOLE: Box = slice(0, None), slice(0, None)
 
 
 class Board:
