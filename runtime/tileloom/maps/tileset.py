@@ -172,7 +172,12 @@ class TileSet:
 
     def having(self, *roles: str) -> Array:
         """For each tile id, whether it has one of the roles."""
-        return np.array([tile.role in roles for tile in self.tiles])
+        return np.array([role in roles for role in ROLES])[self.role_places]
+
+    @cached_property
+    def role_places(self) -> Array:
+        """For each tile id, the place of its role in ROLES."""
+        return np.array([ROLES.index(tile.role) for tile in self.tiles], np.uint8)
 
     def id(self, name: str) -> int:
         if name not in self.names:

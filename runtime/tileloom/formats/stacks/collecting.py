@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -26,7 +27,7 @@ from tileloom.maps.stacks import (
     Stacks,
     setup_key,
 )
-from tileloom.maps.tileset import TileSet
+from tileloom.maps.tileset import ROLES, TileSet
 from tileloom.pictures.stack_art import stack_squares
 
 Form = tuple[Placed, ...]
@@ -56,7 +57,7 @@ class Collector:
         self.tilesets, self.tileset_ids = list(base.tilesets), base.tileset_ids.copy()
         self.parts, self.part_ids = list(base.parts), base.part_ids.copy()
         self.pictures, self.picture_ids = list(base.pictures), base.picture_ids.copy()
-        self.stack_ids = _known_ids(known)
+        self.stack_ids = _known_ids(base, known.role_places.tobytes()).copy() if known and known.stacks else {}
         self.votes: dict[StackKey, Votes] = {}  # for each new stack
         self.layer_order = list(project.layer_order)
 
@@ -161,13 +162,11 @@ class Collector:
             place = self.layer_order.index(name) + 1
 
 
-def _known_ids(known: TileSet | None) -> dict[StackKey, int]:
-    if not (known and known.stacks):
-        return {}
-    overhangs = known.stacks.overhangs
+@lru_cache(4)  # a generator reads many sources
+def _known_ids(stacks: Stacks, role_places: bytes) -> dict[StackKey, int]:
     return {
-        StackKey(shown, overhangs.get(index, 0), role_code(tile.role)): index
-        for index, (shown, tile) in enumerate(zip(known.stacks.shown, known.tiles, strict=True))
+        StackKey(shown, stacks.overhangs.get(index, 0), role_code(ROLES[place])): index
+        for index, (shown, place) in enumerate(zip(stacks.shown, role_places, strict=True))
     }
 
 

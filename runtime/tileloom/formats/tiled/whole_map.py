@@ -21,7 +21,7 @@ from tileloom.formats.tiled.objects import Footprints
 from tileloom.formats.tiled.outline import Block, Box, Layer, layers_of
 from tileloom.formats.tiled.projection import Projection
 from tileloom.formats.tiled.setups import setup_of
-from tileloom.formats.tiled.tile_roles import tile_roles, without_roles
+from tileloom.formats.tiled.tile_roles import tile_roles
 from tileloom.formats.tiled.tile_shapes import tile_collision
 from tileloom.formats.tiled.tilesets import Tileset
 from tileloom.formats.words import means_above
@@ -82,12 +82,16 @@ class WholeMap:
         return tile_collision(shown, self.size, self.footprints)
 
     def blocking(self, layer: TileLayer) -> Array:
-        return without_roles(layer.gids, layer.source.name, self.footprints)
+        """The layer with only the tiles that may be solid."""
+        return np.where(self._roles_by_layer[id(layer)], 0, layer.gids)
 
     def roles(self) -> Array:
         """See `Layers.roles`."""
-        by_tiles = [tile_roles(layer.gids, layer.source.name, self.footprints) for layer in self.layers]
-        return np.maximum.reduce([*by_tiles, self.objects.roles()])
+        return np.maximum.reduce([*self._roles_by_layer.values(), self.objects.roles()])
+
+    @cached_property
+    def _roles_by_layer(self) -> dict[int, Array]:
+        return {id(layer): tile_roles(layer.gids, layer.source.name, self.footprints) for layer in self.layers}
 
     def fixed(self) -> Array:
         """The cells under small objects, and under the tiles of higher layers that were not asked for."""

@@ -46,13 +46,16 @@ def kept_journeys(canvas: Canvas, movement: Movement) -> tuple[list[Journey], bo
     places = _pieces_of_ground(canvas, board) + _redrawn_sides(canvas, board)
     nodes = [place.nodes(board, canvas.kept) for place in places]
     journeys, has_lost = [], False
-    for start, start_nodes in zip(places, nodes, strict=True):
-        had, has, may_have = (
-            _any_of_each(graph.reached(start_nodes), nodes) for graph in (in_source, whatever_is_drawn, at_best)
-        )
-        has_lost |= bool((had & ~may_have).any())
-        if stops := tuple(places[index] for index in np.flatnonzero(had & ~has & may_have)):
-            journeys.append(Journey(NAME, board, start, stops=stops))
+    for index, (start, start_nodes) in enumerate(zip(places, nodes, strict=True)):
+        at_risk = _any_of_each(in_source.reached(start_nodes), nodes)
+        at_risk[index] = False
+        if at_risk.any():
+            at_risk &= ~_any_of_each(whatever_is_drawn.reached(start_nodes), nodes)
+        if at_risk.any():
+            possible = at_risk & _any_of_each(at_best.reached(start_nodes), nodes)
+            has_lost |= bool((at_risk & ~possible).any())
+            if stops := tuple(places[other] for other in np.flatnonzero(possible)):
+                journeys.append(Journey(NAME, board, start, stops=stops))
     return journeys, has_lost
 
 
