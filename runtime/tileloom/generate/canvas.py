@@ -111,13 +111,16 @@ class Canvas:
             self.promised += limits
         return is_possible
 
-    def promise_most(self, limits: list[tuple[int, int]]) -> None:
-        """Those of the limits that the rules take. All at once is far less work, where it can be done."""
+    def narrow_most(self, limits: list[tuple[int, int]]) -> list[tuple[int, int]]:
+        """By those of the limits that the rules take, which it returns. It first tries all, which is far less work."""
         patience = self.patience
-        if not self.promise(limits):
-            self.patience = patience
-            for limit in limits:
-                self.promise([limit])
+        if self.narrow(limits):
+            return limits
+        self.patience = patience
+        return [limit for limit in limits if self.narrow([limit])]
+
+    def promise_most(self, limits: list[tuple[int, int]]) -> None:
+        self.promised += self.narrow_most(limits)
 
     def limit(self, cell: int, allowed: int, by: Rule | None) -> None:
         """For `Rule.narrow`: this cell must narrow too."""

@@ -54,8 +54,5 @@ def reopened(start: Canvas, tiles: Grid, masked: Array, rng: np.random.Generator
     turn = np.select([tileset.having("wall")[chosen], tileset.having("entrance")[chosen]], [1, 2], 0)
     order = np.argsort(turn + rng.random(len(turn)))
     limits = [(cell, 1 << tile) for cell, tile in zip(cells[order].tolist(), chosen[order].tolist(), strict=True)]
-    if not canvas.narrow(limits):  # all at once is far less work, where it can be done
-        canvas.patience = start.patience
-        for limit in limits:
-            canvas.narrow([limit])
+    canvas.narrow_most(limits)
     return canvas

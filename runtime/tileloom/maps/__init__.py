@@ -12,3 +12,4 @@ Piece = str | int  # a tile's name, or one of its editor ids
 UNDRAWN = -1  # a cell that is still to be drawn
 MIN_SIDE, MAX_SIDE = 5, 512  # of a map that is drawn
 Routes = tuple[tuple[Cell, ...], ...]  # for each path of a map, its cells from start to goal
+Box = tuple[slice, slice]  # rows and columns

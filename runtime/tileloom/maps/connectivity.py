@@ -39,6 +39,12 @@ def sides(values: Array, outside: int) -> Array:
     return np.stack([padded[..., :-2, 1:-1], padded[..., 2:, 1:-1], padded[..., 1:-1, :-2], padded[..., 1:-1, 2:]])
 
 
+def around(cells: Array, width: int = 1) -> Array:
+    """The cells [height, width], and all within `width` of one, also across corners."""
+    windows = np.lib.stride_tricks.sliding_window_view(np.pad(cells, width), (2 * width + 1, 2 * width + 1))
+    return np.asarray(windows.any((2, 3)))
+
+
 def border(height: int, width: int) -> Array:
     ring = np.ones((height, width), bool)
     ring[1:-1, 1:-1] = False

@@ -14,7 +14,7 @@ from tileloom.formats.legends import SOKOBAN_NAMES
 from tileloom.formats.plain import TextFile, changes_by_row
 from tileloom.formats.tile_info import TileInfo
 from tileloom.maps import Array
-from tileloom.maps.connectivity import components
+from tileloom.maps.connectivity import around, components
 
 FLOORS = " -_\xa0"  # boards copied from web pages have no-break spaces
 SYMBOLS = "#$.@*+?" + FLOORS
@@ -88,7 +88,7 @@ def redrawn_rows(rows: Sequence[str], values: Array) -> list[str]:
     changed, is_wall, new = np.zeros(old.shape, bool), np.zeros(old.shape, bool), old.copy()
     changed[window], is_wall[window] = values != board.values, values == WALL
     new[changed] = values[changed[window]]
-    new[is_wall & _around(changed & ~is_wall)] = WALL
+    new[is_wall & around(changed & ~is_wall)] = WALL
     outside = _outside(new)
     new[is_wall if outside is None else is_wall & ~outside] = WALL
 
@@ -135,9 +135,3 @@ def _outside(values: Array) -> Array | None:
         return None
     blank: Array = reached & (values == FLOOR)
     return blank
-
-
-def _around(cells: Array) -> Array:
-    """The cells and their eight neighbours."""
-    windows = np.lib.stride_tricks.sliding_window_view(np.pad(cells, 1), (3, 3))
-    return np.asarray(windows.any((2, 3)))

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from tileloom.generate.examples.example import Box, Excerpt
+from tileloom.generate.examples.example import Excerpt
 from tileloom.generate.examples.library import Library
 from tileloom.generate.examples.selection import Selection
 from tileloom.generate.examples.things import NO_THING
 from tileloom.generate.paths.journeys import tiles_that_matter
 from tileloom.generate.request import Request
-from tileloom.maps import UNDRAWN, Array, Grid
+from tileloom.maps import UNDRAWN, Array, Box, Grid
 from tileloom.maps.source import Source
 from tileloom.options import to_range
 

@@ -9,10 +9,9 @@ import numpy as np
 from tileloom.generate.examples.patches import Patches
 from tileloom.generate.examples.selection import Selection
 from tileloom.generate.examples.things import NO_THING
-from tileloom.maps import UNDRAWN, Array, Grid
+from tileloom.maps import UNDRAWN, Array, Box, Grid
 from tileloom.maps.stacks import LOOK_FEATURES
 
-Box = tuple[slice, slice]
 BORDER_REACH = 2.0  # cells
 FORMER = 0.75  # how far a redraw aims at the tiles that its region had, and not at those of the map round it
 

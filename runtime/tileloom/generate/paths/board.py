@@ -7,13 +7,12 @@ from tileloom.generate.canvas import Canvas
 from tileloom.generate.paths.move_table import table_of
 from tileloom.generate.paths.moves import Move, standing
 from tileloom.generate.paths.traits import FLOOR, FREE, HOLD, ON
-from tileloom.maps import UNDRAWN, Array, Cell, Grid
+from tileloom.maps import UNDRAWN, Array, Box, Cell, Grid
 from tileloom.maps.bit_sets import to_bits
 from tileloom.maps.movement import Movement
 from tileloom.maps.source import Source
 
 MAX_MOVES = 2**26  # from all cells together; a graph holds a cost for each
-Box = tuple[slice, slice]
 WHOLE: Box = slice(0, None), slice(0, None)
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from tileloom.maps import Array, Cell
+from tileloom.maps.connectivity import around
 
 WAY_ROUND = 4  # cells that a barrier leaves at one end
 
@@ -24,11 +25,4 @@ def fence(route: tuple[Cell, ...], shape: tuple[int, ...]) -> Array:
     """The cells two away from the route. If they are no road, no other road offers a short cut."""
     cells = np.zeros(shape, bool)
     cells[tuple(np.transpose(route)[::-1])] = True
-    road = widened(cells)
-    return widened(road) & ~road
-
-
-def widened(cells: Array) -> Array:
-    """By one cell, also at the corners."""
-    wider: Array = np.lib.stride_tricks.sliding_window_view(np.pad(cells, 1), (3, 3)).max((2, 3))
-    return wider
+    return around(cells, 2) & ~around(cells)

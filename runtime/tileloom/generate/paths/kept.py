@@ -4,13 +4,13 @@ import numpy as np
 
 from tileloom.generate.canvas import Canvas
 from tileloom.generate.examples.passages import LEAST_AREA
-from tileloom.generate.paths.board import Board, Box
+from tileloom.generate.paths.board import Board
 from tileloom.generate.paths.graph import Graph
 from tileloom.generate.paths.journeys import End, Journey, is_side_view, side_cells
 from tileloom.generate.paths.stated import SIDES, spell
 from tileloom.generate.paths.traits import traits_of
 from tileloom.generate.rules.connectivity import Connectivity
-from tileloom.maps import UNDRAWN, Array
+from tileloom.maps import UNDRAWN, Array, Box
 from tileloom.maps.connectivity import components
 from tileloom.maps.movement import LEDGES, Movement
 

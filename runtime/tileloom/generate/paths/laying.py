@@ -7,12 +7,13 @@ import numpy as np
 
 from tileloom.generate.canvas import Canvas
 from tileloom.generate.paths.checking import traps
-from tileloom.generate.paths.detours import barrier, fence, widened
+from tileloom.generate.paths.detours import barrier, fence
 from tileloom.generate.paths.graph import IMPOSSIBLE, Graph, Leg
 from tileloom.generate.paths.journeys import Ends, Journey
 from tileloom.generate.paths.traits import ON, OPEN
 from tileloom.maps import UNDRAWN, Array, Cell, Grid
 from tileloom.maps.bit_sets import to_bits
+from tileloom.maps.connectivity import around
 
 # Prices, in steps of the player:
 SURPRISE = 16  # for each factor of e by which a need is unlikely to be met
@@ -65,7 +66,7 @@ class Paver:
         least = journey.least + CUT_CORNERS if is_new_road and journey.least else journey.least
         prices, barred = self._current_prices(), np.zeros(shape, bool)
         for _ in range(MOST_BARRIERS):
-            prices[widened(barred) if is_new_road else barred] = IMPOSSIBLE  # a road's verges need room
+            prices[around(barred) if is_new_road else barred] = IMPOSSIBLE  # a road's verges need room
             graph = Graph(self.board, prices)
             distances = graph.distances(starts, head_start=head_start)
             legs = graph.way(distances, ends, origins, turning=self.turning) if least else None

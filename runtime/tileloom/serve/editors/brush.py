@@ -9,9 +9,10 @@ import numpy as np
 from tileloom.errors import RequestError
 from tileloom.generate.result import Map
 from tileloom.maps import UNDRAWN, Array
+from tileloom.maps.connectivity import around
 from tileloom.maps.source import Source
 from tileloom.serve.editors.canvases import Canvas
-from tileloom.serve.editors.plans import SEAMS, Options, Plan, around
+from tileloom.serve.editors.plans import SEAMS, Options, Plan
 
 CELLS_FOR_ONE_MORE = 24  # "more" adds a tile for every so many cells, where there are few yet
 TRIES = 20  # for each plan, so that a wish that cannot be met is soon refused

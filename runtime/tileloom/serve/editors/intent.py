@@ -9,11 +9,12 @@ import numpy as np
 from tileloom.errors import RequestError
 from tileloom.generate.examples.sketch import empty_cells
 from tileloom.maps import UNDRAWN, Array, Grid
+from tileloom.maps.connectivity import around
 from tileloom.maps.symmetry import SYMMETRIES, images
 from tileloom.serve.editors.brush import Brush
 from tileloom.serve.editors.canvases import Canvas
 from tileloom.serve.editors.messages import PASSED_ON
-from tileloom.serve.editors.plans import SEAMS, Options, Plan, around
+from tileloom.serve.editors.plans import SEAMS, Options, Plan
 
 SEAM = "It also redrew the cells beside the new ones, so that they fit."
 ROUGH_EDGE = "Check where the new cells meet the old: no learned map goes on from some of those."
